@@ -30,6 +30,7 @@ void deck_own(Deck *deck, void *object, void (*release)(void *)) {
 }
 
 void deck_free(Deck *deck) {
+  warnings_free(&deck->warnings);
   while (deck->allocations) {
     Allocation *allocation = deck->allocations;
     deck->allocations = allocation->next;
@@ -179,7 +180,7 @@ bool deck_finish(Deck *deck) {
   if (!is_ok(deck->status)) return false;
   for (const Entry *entry = deck_section(deck, "constants")->entries; entry; entry = entry->next) {
     if (entry->overridden && !entry->used) {
-      fprintf(stderr, "warning: %s: nothing in the deck uses the constant '%s'\n", entry->place, entry->key);
+      warn(&deck->warnings, "%s: nothing in the deck uses the constant '%s'", entry->place, entry->key);
     }
   }
   return true;

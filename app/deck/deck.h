@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "app/warnings.h"
 #include "memory/status.h"
 
 typedef struct Deck Deck;
@@ -40,6 +41,7 @@ typedef struct Section {
 
 struct Deck {
   Status *status;
+  Warnings warnings;  // of the deck, and of its run
   const char *path;
   const char *text;       // the whole file
   const char *overrides;  // one a line

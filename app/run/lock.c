@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -16,7 +15,7 @@ static bool has_its_name(const Lock *lock) {
   return fstat(lock->descriptor, &opened) == 0 && stat(lock->path, &named) == 0 && opened.st_ino == named.st_ino;
 }
 
-bool lock_take(Lock *lock, const char *folder, Status *status) {
+bool lock_take(Lock *lock, const char *folder, Warnings *warnings, Status *status) {
   if (!folder_path(lock->path, folder, ".lock", status)) return false;
   while (!lock->held) {
     lock->descriptor = open(lock->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -27,7 +26,7 @@ bool lock_take(Lock *lock, const char *folder, Status *status) {
         return fail(status, STATUS_BAD_INPUT, "another run is writing to %s; wait for it, or choose another --output",
                     folder);
       }
-      fprintf(stderr, "warning: cannot lock %s against another run: %s\n", folder, strerror(errno));
+      warn(warnings, "cannot lock %s against another run: %s", folder, strerror(errno));
     }
     lock->held = has_its_name(lock);
     if (!lock->held) close(lock->descriptor);

@@ -2,6 +2,7 @@
 #pragma once
 #include <limits.h>
 
+#include "app/warnings.h"
 #include "memory/status.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
   char path[PATH_MAX];
 } Lock;
 
-bool lock_take(Lock *lock, const char *folder, Status *status);
+bool lock_take(Lock *lock, const char *folder, Warnings *warnings, Status *status);
 
 // Does nothing to a lock that is zeros or was refused.
 void lock_release(Lock *lock);

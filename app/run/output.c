@@ -20,7 +20,7 @@ void output_close(Output *output) {
 bool output_claim(Output *output) {
   const char *folder = output->problem->folder;
   if (is_first_rank(output) && folder_make(folder, output->ranks->status))
-    lock_take(&output->lock, folder, output->ranks->status);
+    lock_take(&output->lock, folder, &output->problem->deck.warnings, output->ranks->status);
   return ranks_agree(output->ranks);
 }
 
@@ -30,8 +30,9 @@ static Kept kept_by(const Output *output, const Checkpoint *restart) {
   const bool own_checkpoint = is_same_file(restart->file.path, problem->checkpoint_path);
   const bool history = (own_checkpoint || restart->step > 0) && history_starts_with(problem->folder, restart->history);
   if (own_checkpoint && !history) {
-    fprintf(stderr, "warning: %s/" HISTORY_FILE " is missing or was changed, so a new one starts after step %lld\n",
-            problem->folder, (long long)restart->step);
+    warn(&output->problem->deck.warnings,
+         "%s/" HISTORY_FILE " is missing or was changed, so a new one starts after step %lld", problem->folder,
+         (long long)restart->step);
   }
   return (Kept){restart->file.path, own_checkpoint || history, output->series.count, history};
 }

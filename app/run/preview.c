@@ -55,9 +55,9 @@ void print_check(Problem *problem, const Executor *executor) {
   deck_print(&problem->deck);
 }
 
-void warn_of_poor_occupancy(const Executor *executor) {
+void warn_of_poor_occupancy(const Executor *executor, Warnings *warnings) {
   if (!executor_has_device(executor)) return;
   char why[256];
   const ThreadMesh mesh = thread_mesh(&executor->limits, 1, &(int64_t){1 << 24}, false, 0);
-  if (thread_mesh_check(&mesh, &executor->limits, why, sizeof why) != MESH_GOOD) fprintf(stderr, "warning: %s\n", why);
+  if (thread_mesh_check(&mesh, &executor->limits, why, sizeof why) != MESH_GOOD) warn(warnings, "%s", why);
 }

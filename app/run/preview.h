@@ -10,4 +10,4 @@ void print_opening(const Problem *problem, const Executor *executor);
 // The node count, the memory needed and every setting in force.
 void print_check(Problem *problem, const Executor *executor);
 
-void warn_of_poor_occupancy(const Executor *executor);
+void warn_of_poor_occupancy(const Executor *executor, Warnings *warnings);

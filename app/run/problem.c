@@ -1,7 +1,6 @@
 #include "app/run/problem.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "app/checkpoint/layout.h"
@@ -56,7 +55,7 @@ bool problem_read(Problem *problem, const Options *options, Status *status) {
 
   schedule_warn(&problem->schedule, deck);
   if (problem->grid.field_count && !problem->schedule.snapshots) {
-    fprintf(stderr, "warning: %s: no grid is written, since snapshots = false in [output]\n", deck->path);
+    warn(&deck->warnings, "%s: no grid is written, since snapshots = false in [output]", deck->path);
     problem->grid.field_count = 0;
   }
   problem->folder = options->output ? options->output : deck_format(deck, "output/%s", problem->name);

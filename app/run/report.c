@@ -63,6 +63,15 @@ static void set(json_t *object, const char *key, json_t *value) {
   json_object_set_new(object, key, value ? value : json_null());
 }
 
+static json_t *list_warnings(const Warnings *warnings) {
+  json_t *list = json_array();
+  for (int k = 0; k < warnings->count; k++) {
+    json_t *line = json_string(warnings->lines[k]);
+    json_array_append_new(list, line ? line : json_string("a warning that is not UTF-8; see standard error"));
+  }
+  return list;
+}
+
 static json_t *build_report(const Outcome *outcome) {
   const Simulation *simulation = outcome->simulation;
   const Executor *executor = simulation->executor;
@@ -98,6 +107,7 @@ static json_t *build_report(const Outcome *outcome) {
   set(report, "messages_exchanged", json_integer((json_int_t)outcome->traffic.messages_sent));
   set(report, "mean_halo", json_real(outcome->halo.mean));
   set(report, "pair_imbalance", json_real(pair_imbalance(simulation)));
+  set(report, "warnings", list_warnings(outcome->warnings));
   set(report, "verify", verify_report(outcome->verification));
   return report;
 }

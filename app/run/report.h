@@ -13,6 +13,7 @@ typedef struct {
   const Simulation *simulation;
   const Verification *verification;
   const char *stop;  // why the run ended
+  const Warnings *warnings;
 
   // Set by outcome_combine.
   Spread seconds[PHASE_COUNT], halo, peak_memory_bytes, peak_device_bytes;

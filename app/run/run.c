@@ -40,7 +40,7 @@ static bool count_nodes(Run *run) {
 static void check(Run *run) {
   const char *shortfall = memory_shortfall(&run->problem, &run->executor);
   if (shortfall) {
-    fprintf(stderr, "warning: %s; the nodes' values were not checked\n", shortfall);
+    warn(&run->problem.deck.warnings, "%s; the nodes' values were not checked", shortfall);
   } else if (!run->options->restart && !setup_survey(&run->problem.setup)) {
     return;
   }
@@ -97,9 +97,9 @@ static bool conclude(Run *run) {
   Simulation *simulation = &run->simulation;
   const bool stopped_short =
       is_interruption(run->stop) || (run->stop == STOP_MAX_STEPS && isfinite(problem->schedule.end_time));
-  Outcome outcome = {problem->name, simulation, problem->verification, stop_names[run->stop]};
+  Outcome outcome = {problem->name, simulation, problem->verification, stop_names[run->stop], &problem->deck.warnings};
   if (simulation->most_at_h_max > 0)
-    fprintf(stderr, "warning: h_max was reached, by %.0f of the nodes at once\n", simulation->most_at_h_max);
+    warn(&run->problem.deck.warnings, "h_max was reached, by %.0f of the nodes at once", simulation->most_at_h_max);
   if (!verify_measure(problem->verification, simulation, stopped_short, run->status)) return false;
   if (problem->schedule.snapshots &&
       !verify_save_exact(problem->verification, simulation, problem->folder, run->status))
@@ -130,7 +130,7 @@ bool run_command(const Options *options, Status *status) {
   Run run = {options, status, .clock.started = wall_seconds(), .restart.file.id = H5I_INVALID_HID};
   if (!options->check) stop_on_signals();
   if (problem_read(&run.problem, options, status) && executor_open(&run.executor, run.problem.execution, status)) {
-    warn_of_poor_occupancy(&run.executor);
+    warn_of_poor_occupancy(&run.executor, &run.problem.deck.warnings);
     run.output = output_create(&run.problem, &run.simulation, run.executor.ranks);
     if (count_nodes(&run)) (options->check ? check : simulate)(&run);
     checkpoint_close(&run.restart);

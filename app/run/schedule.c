@@ -1,7 +1,5 @@
 #include "app/run/schedule.h"
 
-#include <stdio.h>
-
 // Times this close, relative to their size, are one time: 3 * 0.3 is not quite 0.9.
 #define ROUND_OFF 1e-14
 
@@ -37,9 +35,9 @@ Schedule schedule_read(Deck *deck) {
 void schedule_warn(const Schedule *schedule, Deck *deck) {
   if (!schedule->time_count || schedule->times[schedule->time_count - 1] <= schedule->end_time * (1 + ROUND_OFF))
     return;
-  fprintf(stderr, "warning: %s: times in [output] reach %g, but the run ends at %g\n",
-          deck_entry(deck_section(deck, "output"), "times")->place, schedule->times[schedule->time_count - 1],
-          schedule->end_time);
+  warn(&deck->warnings, "%s: times in [output] reach %g, but the run ends at %g",
+       deck_entry(deck_section(deck, "output"), "times")->place, schedule->times[schedule->time_count - 1],
+       schedule->end_time);
 }
 
 bool schedule_continues(const Schedule *schedule, Deck *deck, int64_t step, double time) {
@@ -48,8 +46,8 @@ bool schedule_continues(const Schedule *schedule, Deck *deck, int64_t step, doub
   if (schedule->max_steps >= 0 && step > schedule->max_steps)
     return deck_fail(run, "max_steps", "the checkpoint is past it, at step %lld; steps count on", (long long)step);
   if (time == schedule->end_time || step == schedule->max_steps) {
-    fprintf(stderr, "warning: the checkpoint has reached %s already, so no step is taken\n",
-            time == schedule->end_time ? "end_time" : "max_steps");
+    warn(&deck->warnings, "the checkpoint has reached %s already, so no step is taken",
+         time == schedule->end_time ? "end_time" : "max_steps");
   }
   return true;
 }

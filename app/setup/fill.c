@@ -1,5 +1,4 @@
 // Writing the initial nodes into a simulation's fields.
-#include <stdio.h>
 
 #include "app/setup/repeated_ids.h"
 #include "app/setup/setup.h"
@@ -38,8 +37,9 @@ static void warn_of_dropped(Filling *filling) {
   if (!ranks_sum_integers(filling->setup->ranks, filling->dropped, NODE_VALUE_COUNT)) return;
   for (int v = 0; v < NODE_VALUE_COUNT; filling->dropped[v++] = 0) {
     if (!filling->dropped[v]) continue;
-    fprintf(stderr, "warning: %s: %s is left out where the material has no %s model\n", filling->region->file->path,
-            node_values[v].datasets[0], node_values[v].field == DAMAGE ? "damage" : "strength");
+    warn(&filling->setup->deck->warnings, "%s: %s is left out where the material has no %s model",
+         filling->region->file->path, node_values[v].datasets[0],
+         node_values[v].field == DAMAGE ? "damage" : "strength");
   }
 }
 

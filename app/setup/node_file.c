@@ -77,11 +77,12 @@ static void warn_of_header(const NodeFile *file, FilePart *part) {
   part_numbers(part, "/Header", "NumPart_Total", totals);
   for (int type = 1; type < PARTICLE_TYPES; type++) {
     if (totals[type] > 0 || hdf5_has(&part->file, deck_format(file->section->deck, "/PartType%d/Coordinates", type)))
-      fprintf(stderr, "warning: %s: PartType%d is left out; only PartType0 is read\n", file->path, type);
+      warn(&file->section->deck->warnings, "%s: PartType%d is left out; only PartType0 is read", file->path, type);
   }
   const double redshift = part_first_number(part, "/Header", "Redshift", 0);
   if (redshift != 0)
-    fprintf(stderr, "warning: %s: Redshift is %g, and comoving values are not converted\n", file->path, redshift);
+    warn(&file->section->deck->warnings, "%s: Redshift is %g, and comoving values are not converted", file->path,
+         redshift);
 }
 
 // Returns the count of nodes that the header states, or NAN.
@@ -190,8 +191,8 @@ NodeFile *node_file_open(Section *section, const char *name, const Settings *set
   const double stated_rows = read_named_part(file);
   if (!is_ok(deck->status) || !measure_parts(file, stated_rows, ranks)) return file;
   if (find_bounds(file, ranks) && file->flattened) {
-    fprintf(stderr, "warning: %s: %s has components beyond dimension %d that are not 0; all such are set to 0\n",
-            file->path, file->flattened, settings->domain.dimension);
+    warn(&deck->warnings, "%s: %s has components beyond dimension %d that are not 0; all such are set to 0", file->path,
+         file->flattened, settings->domain.dimension);
   }
   return file;
 }

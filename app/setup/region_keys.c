@@ -1,5 +1,4 @@
 // Reading a [region] section.
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -43,7 +42,7 @@ static void read_file(Region *region, const char *name, const Settings *settings
   region->spacing = node_file_spacing(region->file);
   for (int axis = 0; axis < 3; axis++) region->cell_size[axis] = region->spacing;
   if (region->file->without_velocity && !region->velocity)
-    fprintf(stderr, "warning: %s has no Velocities, so its nodes start at rest\n", region->file->path);
+    warn(&section->deck->warnings, "%s has no Velocities, so its nodes start at rest", region->file->path);
 }
 
 static int *match_names(Deck *deck, const char *lines, const char *const *names) {
@@ -70,8 +69,8 @@ static void read_material(Region *region, const Settings *settings) {
   if (has_names && region->material == BY_NAME) {
     region->named_materials = match_names(deck, file->material_names, names);
   } else if (file->least_material != file->greatest_material) {
-    fprintf(stderr, "warning: %s holds several materials, and %s makes all its nodes '%s'\n", file->path,
-            region->section->title, names[region->material]);
+    warn(&deck->warnings, "%s holds several materials, and %s makes all its nodes '%s'", file->path,
+         region->section->title, names[region->material]);
   }
 }
 
