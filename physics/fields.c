@@ -50,6 +50,7 @@ const FieldSpec field_specs[FIELD_COUNT] = {
     [ALPHA] = {"alpha", SHAPE_SCALAR, ROLE_RATE, CULLEN_DEHNEN},
     [PEAK_ALPHA] = {"peak_alpha", SHAPE_SCALAR, ROLE_RATE, CULLEN_DEHNEN},
     [LAST_DIVERGENCE] = {"last_divergence", SHAPE_SCALAR, ROLE_RATE, CULLEN_DEHNEN, {0, 0, -1}},
+    [EXPOSURE] = {"exposure", SHAPE_SCALAR, ROLE_RATE, LIQUIDS},
     [SETTLED] = {"settled", SHAPE_SCALAR, ROLE_RATE, SETTLING},
 
     [PREVIOUS_VELOCITY_GRADIENT] =

@@ -40,6 +40,12 @@ KERNEL_FN const Material *material_of_node(const HydroView *hydro, int i) {
   return &READ(Material, hydro->materials, (int)READ(double, hydro->field.of[MATERIAL], i));
 }
 
+KERNEL_FN mask has_trait(const HydroView *hydro, Nodes n, Trait trait) {
+  real has = zero();
+  for (int l = 0; l < n.count; l++) LANE(has, l) = (material_of_node(hydro, n.first + l)->traits & trait) != 0;
+  return positive(has);
+}
+
 // 0 for a node that keeps its velocity, else 1.
 KERNEL_FN real freedom(const HydroView *hydro, Nodes n) {
   return hydro->features & GRIPS ? 1 - load(hydro->field.of[FIXED_VELOCITY], n) : broadcast(1);

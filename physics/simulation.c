@@ -22,6 +22,10 @@ static unsigned features_of(const Executor *executor, const Settings *settings) 
     if (settings->materials[m].strength != STRENGTH_NONE) features |= STRENGTH;
     if (settings->materials[m].strength == STRENGTH_NONE && hydro->conduction > 0) features |= CONDUCTION;
     if (settings->materials[m].damage != DAMAGE_NONE) features |= DAMAGEABLE;
+    if (hydro->density_rate != DENSITY_RATE_CONJUGATE) continue;
+    if (settings->materials[m].traits & TRAIT_INTEGRATED) features |= CONJUGATE_DENSITY;
+    if (settings->materials[m].traits & TRAIT_LIQUID)
+      features |= LIQUIDS | (settings->has_fixed_velocity ? WETTED_GRIPS : 0);
   }
   if (settings->material_count > 1) features |= SEVERAL_MATERIALS;
   if (settings->material_count > 1 && hydro->scheme == SCHEME_SPH) features |= BLENDED_MASSES;
@@ -36,8 +40,8 @@ static unsigned features_of(const Executor *executor, const Settings *settings) 
   if (hydro->kernel == KERNEL_CUBIC && hydro->viscosity_kernel == KERNEL_CUBIC) features |= CUBIC_KERNELS;
   // Keeping a plain force saves a tenth of a step, but in double adds half again to the memory. Verlet must keep it,
   // since it changes the state that the force saw.
-  const unsigned not_plain =
-      COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION | (viscosity_form(hydro) & ~BALSARA);
+  const unsigned not_plain = WETTED_GRIPS | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
+                             (viscosity_form(hydro) & ~BALSARA);
   if ((features & ANY_COMPATIBLE) && ((features & not_plain) || settings->stepping.integrator == INTEGRATOR_VERLET ||
                                       executor->options.precision == PRECISION_MIXED))
     features |= KEEPS_PAIR_FORCE;

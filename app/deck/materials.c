@@ -88,6 +88,7 @@ static Material read_material(Section *section, const Settings *settings) {
   bool chosen_for_all = deck_entry(deck_section(section->deck, "hydro"), "density_update") != NULL;
   DensityUpdate usual = condensed && !chosen_for_all ? DENSITY_INTEGRATE : settings->hydro.density_update;
   material.density_update = deck_keyword(section, "density_update", density_update_names, (int)usual);
+  material.traits = material_traits(&material);
   return material;
 }
 

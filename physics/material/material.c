@@ -15,6 +15,17 @@ static const EosInfo eos_infos[] = {EQUATIONS_OF_STATE(EOS_INFO)};
 
 EosInfo eos_info(int eos) { return eos_infos[eos]; }
 
+unsigned material_traits(const Material *material) {
+  const bool condensed = eos_info(material->eos).condensed, fluid = material->strength == STRENGTH_NONE;
+  unsigned traits = 0;
+  if (material->density_update == DENSITY_INTEGRATE)
+    traits |= TRAIT_INTEGRATED | (condensed && fluid ? TRAIT_LIQUID : 0);
+  if (!condensed &&
+      equation_of_state(material, 1, 1).sound_speed_squared != equation_of_state(material, 1, 0).sound_speed_squared)
+    traits |= TRAIT_GAS;
+  return traits;
+}
+
 bool material_is_soft_gas(const Material *material) {
   const Thermo state = equation_of_state(material, 1, 1);
   return !eos_info(material->eos).condensed && state.sound_speed_squared < 1.35 * state.pressure;

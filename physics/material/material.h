@@ -38,6 +38,13 @@ typedef struct {
   double coefficient[MAX_FIT_TERMS];
 } Fit;
 
+// What follows from a material's keys, for kernels to ask of a node.
+typedef enum {
+  TRAIT_INTEGRATED = 1,  // its density is never summed
+  TRAIT_LIQUID = 2,      // that, and it is condensed but has no strength
+  TRAIT_GAS = 4,         // its pressure is in proportion to its energy, which must not be negative
+} Trait;
+
 // Members are named as the deck's keys.
 typedef struct {
   int eos;  // index into eos_names
@@ -57,7 +64,11 @@ typedef struct {
   double weibull_k, weibull_m, flaws_per_node;
   double transverse_size;  // the cross-section in 1-D, the thickness in 2-D, and 1 in 3-D
   uint64_t seed;
+
+  unsigned traits;
 } Material;
+
+unsigned material_traits(const Material *material);
 
 // A gas that barely stiffens as it is compressed, such as an isothermal one.
 bool material_is_soft_gas(const Material *material);

@@ -1,5 +1,6 @@
 // The second pass of a derivative evaluation: pressure, stress and viscous forces, their work, conduction and XSPH.
 #include "physics/material/interface.h"
+#include "physics/material/liquid.h"
 #include "physics/solid/pair_stress.h"
 #include "physics/viscosity/viscosity.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   real pressure_term;  // P / (Omega rho^2)
   real pressure, energy;
   real material;  // counted from 1, and negative for a solid
+  real contact_side;
   Viscous viscous;
   StressTerms stress;
   Bond bond;
@@ -28,8 +30,8 @@ KERNEL_FN Form form_of(const Args *args) {
   const unsigned features = args->hydro.features;
   const unsigned kept = features & KEEPS_PAIR_FORCE ? ANY_COMPATIBLE : 0;
   const unsigned materials = features & (CONDUCTION | BLENDED_MASSES) ? SEVERAL_MATERIALS | BLENDED_MASSES : 0;
-  return args->hydro.viscosity.form | (features & (ASPH | XSPH | TENSILE_CORRECTION | STRENGTH | DAMAGEABLE |
-                                                   CONDUCTION | CUBIC_KERNELS | kept | materials));
+  return args->hydro.viscosity.form | (features & (WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH |
+                                                   DAMAGEABLE | CONDUCTION | CUBIC_KERNELS | kept | materials));
 }
 // clang-format off
 #define FAST_FORMS(DO)                                                        \
@@ -46,6 +48,7 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_scale(r, form, &in->scale), record_viscous(r, form, &in->viscous);
   if (form & CONDUCTION) record_real(r, &in->pressure), record_real(r, &in->energy);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
+  if (form & WETTED_GRIPS) record_real(r, &in->contact_side);
   if (form & STRENGTH) record_stress(r, form, &in->stress);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
 }
@@ -65,6 +68,7 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   const real factor = load(field[INVERSE_OMEGA], n) * square(in->inverse_density);
   in->pressure_term = in->pressure * factor;
   if (form & STRENGTH) in->stress = load_stress(&args->hydro, form, n, factor, in->pressure_term);
+  if (form & WETTED_GRIPS) in->contact_side = contact_side(&args->hydro, n);
   if (form & DAMAGEABLE) in->bond = load_bond(field, n);
   load_viscous(field, form, n, &in->viscous);
   if (form & CONDUCTION) in->energy = load(field[ENERGY], n);
@@ -109,10 +113,13 @@ KERNEL_FN Push push_of(const HydroView *hydro, Form form, const Link *link, cons
   }
   const real half_pi = half_viscosity(viscous, end->inverse_density), pull = end->det_h * k.pull;
 
+  const mask contact = is_contact(end->contact_side, other->contact_side);
   real pressure = end->pressure_term;
+  if (form & WETTED_GRIPS) pressure = choose(contact, positive_part(pressure), pressure);
   Vec stress = vec_of(zero());
   if (form & STRENGTH) {
     stress = vec_scale(pull, stress_push(hydro, form, &end->stress, pressure, link->coupling, k));
+    if (form & WETTED_GRIPS) stress = vec_choose(contact, vec_of(zero()), stress);
     push.oblique = vec_add(push.oblique, stress);
   } else if (form & TENSILE_CORRECTION) {
     pressure += repulsion(hydro, k) * positive_part(-pressure);

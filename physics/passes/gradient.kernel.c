@@ -1,6 +1,7 @@
 // The first pass of a derivative evaluation: all that a node sums with its own kernel alone. That is the grad-h term,
 // the velocity gradient with the rates that follow from it, and the moment for the ideal smoothing scale.
 #include "physics/material/interface.h"
+#include "physics/material/liquid.h"
 #include "physics/smoothing/asph.h"
 #include "physics/solid/bond.h"
 #include "physics/solid/stress.h"
@@ -17,7 +18,7 @@ typedef struct {
 } In;
 
 typedef struct {
-  real w, q_fall, moment, count;
+  real w, q_fall, moment, count, cover;
   Tensor b;  // the velocity gradient's sum, and its correction's; both without det H, and with ASPH without H^2
   Sym m;
   Sym second_moment;
@@ -25,20 +26,22 @@ typedef struct {
 
 KERNEL_FN Form form_of(const Args *args) {
   return args->hydro.features &
-         (SEVERAL_MATERIALS | BLENDED_MASSES | CORRECTED_GRADIENT | ASPH | DAMAGEABLE | CUBIC_KERNELS);
+         (LIQUIDS | SEVERAL_MATERIALS | BLENDED_MASSES | CORRECTED_GRADIENT | ASPH | DAMAGEABLE | CUBIC_KERNELS);
 }
 #define FAST_FORMS(DO) \
   DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS) DO(lean, CUBIC_KERNELS) DO(sph_limited, CORRECTED_GRADIENT)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_vec(r, &in->v), record_real(r, &in->mass), record_scale(r, form, &in->scale);
-  if (form & SEVERAL_MATERIALS) record_real(r, &in->material), record_real(r, &in->volume);
+  if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
+  if (form & (SEVERAL_MATERIALS | LIQUIDS)) record_real(r, &in->volume);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   record_real(r, &out->w), record_real(r, &out->q_fall), record_real(r, &out->moment), record_real(r, &out->count);
   record_tensor(r, &out->b);
+  if (form & LIQUIDS) record_real(r, &out->cover);
   if (form & CORRECTED_GRADIENT) record_sym(r, &out->m);
   if (form & ASPH) record_sym(r, &out->second_moment);
 }
@@ -48,8 +51,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   in->x = load_position(field[POSITION], n), in->v = load_vec(field[VELOCITY], n);
   in->mass = load(field[MASS], n), in->scale = load_scale(field, form, n);
   if (form & DAMAGEABLE) in->bond = load_bond(field, n);
-  if (form & SEVERAL_MATERIALS)
-    in->material = load(field[MATERIAL], n), in->volume = in->mass / load(field[DENSITY], n);
+  if (form & SEVERAL_MATERIALS) in->material = load(field[MATERIAL], n);
+  if (form & (SEVERAL_MATERIALS | LIQUIDS)) in->volume = in->mass / load(field[DENSITY], n);
 }
 
 KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separation s, Vec v, const In *own,
@@ -62,6 +65,7 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separa
   sum->w += k.w;
   sum->q_fall += k.q * fall;
   sum->moment += share;
+  if (form & LIQUIDS) sum->cover += other->volume * k.w;
   if (form & ASPH) {
     const Vec n = vec_scale(s.inverse_r, s.x);
     sum->second_moment =
@@ -104,6 +108,23 @@ KERNEL_FN Tensor velocity_gradient(Form form, int dimension, const Out *sum, Sca
   return tensor_product(b, sym_full(factor));
 }
 
+// An integrated density must be conjugate to the force, which uses the plain gradient of the kernel. Following the
+// corrected divergence, a free surface would store more energy than the force puts in, and blow up.
+KERNEL_FN real density_rate(const HydroView *hydro, Form form, Nodes n, const Out *sum, Scale scale, real divergence) {
+  const View *field = hydro->field.of;
+  const real density = load(field[DENSITY], n), det = det_h(scale.inverse_h, hydro->dimension);
+  if (!(hydro->features & CONJUGATE_DENSITY)) return -density * divergence;
+  const real trace = tensor_trace(form & ASPH ? tensor_product(sum->b, sym_full(sym_square(scale.h))) : sum->b);
+  real conjugate = -det * trace * inverse_omega(hydro, sum);
+  if (form & LIQUIDS) {
+    const real cover = det * (sum->cover + load(field[MASS], n) / density * central_value(&hydro->kernel));
+    const real exposed = keep(has_trait(hydro, n, TRAIT_LIQUID), exposure(load(field[EXPOSURE], n), cover));
+    store(field[EXPOSURE], n, exposed);
+    conjugate -= surface_relaxation(hydro, n, exposed, cover);
+  }
+  return choose(has_trait(hydro, n, TRAIT_INTEGRATED), conjugate, -density * divergence);
+}
+
 KERNEL_FN void finish_smoothing_scale(const HydroView *hydro, Form form, Nodes n, const Out *sum, Scale scale,
                                       Tensor gradient) {
   const View *field = hydro->field.of;
@@ -141,7 +162,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
     store_sym(field[STRESS_RATE], n,
               stress_rate(load_sym(field[STRESS], n), load(field[SHEAR_MODULUS], n), gradient, hydro->dimension));
   store(field[DIVERGENCE], n, divergence);
-  store(field[DENSITY_RATE], n, -density * divergence);
+  store(field[DENSITY_RATE], n, density_rate(hydro, form, n, sum, scale, divergence));
   store(field[INVERSE_OMEGA], n, inverse_omega(hydro, sum));
   finish_smoothing_scale(hydro, form, n, sum, scale, gradient);
 }
