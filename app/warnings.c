@@ -28,6 +28,19 @@ void warn(Warnings *warnings, const char *format, ...) {
   list_once(warnings, line);
 }
 
+char *warnings_as_text(const Warnings *warnings) {
+  char *text = NULL;
+  size_t bytes = 0;
+  FILE *out = open_memstream(&text, &bytes);
+  for (int k = 0; out && k < warnings->count; k++) fprintf(out, "%s\n", warnings->lines[k]);
+  if (out) fclose(out);
+  return text;
+}
+
+void warnings_recall(Warnings *warnings, char *text) {
+  for (const char *line; (line = strsep(&text, "\n")) && *line;) list_once(warnings, line);
+}
+
 void warnings_free(Warnings *warnings) {
   for (int k = 0; k < warnings->count; k++) free(warnings->lines[k]);
   free((void *)warnings->lines);

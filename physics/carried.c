@@ -29,6 +29,10 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
       {"energy_scale", &simulation->energy_scale, 1},
       {"momentum_scale", &simulation->momentum_scale, 1},
 
+      {"energy_reserve", &simulation->health.reserve, 1, .optional = true},
+      {"longest_step", &simulation->health.longest_step, 1, .optional = true},
+      {"symptoms_seen", simulation->health.seen, SYMPTOM_COUNT, .optional = true},
+
       {"most_at_h_max", &simulation->most_at_h_max, 1},
       {"neighbor_sum", &simulation->neighbor_sum, 1},
       {"pair_imbalance", &simulation->pair_imbalance, 1},
@@ -44,6 +48,7 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
 bool simulation_resume(Simulation *simulation) {
   Executor *executor = simulation->executor;
   simulation->solver->own_work = executor->ranks->rank == 0 ? simulation->external_work : 0;
+  if (simulation->health.reserve == 0) measure_reserve(simulation);
   hydro_view(simulation, AT_CURRENT, 0);  // takes the fields to a device before the steps are timed
   return ranks_agree(executor->ranks);
 }

@@ -14,6 +14,7 @@ typedef struct {
   double *values;
   int count;
   Holding holding;
+  bool optional;  // older checkpoints lack it, and leave it 0
 } Carried;
 
 typedef void CarriedVisitor(void *context, Carried carried);

@@ -65,3 +65,9 @@ void suit_to_solids(Hydro *hydro) {
   hydro->viscosity = VISCOSITY_LIMITED;  // the plain one damps elastic waves and stiffens plastic flow
   hydro->tensile_correction = 0.3;
 }
+
+bool any_material_has(const Settings *settings, Trait trait) {
+  unsigned traits = 0;
+  for (int m = 0; m < settings->material_count; m++) traits |= settings->materials[m].traits;
+  return traits & trait;
+}

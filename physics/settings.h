@@ -72,3 +72,5 @@ void suit_to_solids(Hydro *hydro);
 
 // The defaults, once the other settings are known.
 Stepping scheme_stepping(const Settings *settings);
+
+bool any_material_has(const Settings *settings, Trait trait);

@@ -22,9 +22,10 @@ static unsigned features_of(const Executor *executor, const Settings *settings) 
     if (settings->materials[m].strength != STRENGTH_NONE) features |= STRENGTH;
     if (settings->materials[m].strength == STRENGTH_NONE && hydro->conduction > 0) features |= CONDUCTION;
     if (settings->materials[m].damage != DAMAGE_NONE) features |= DAMAGEABLE;
-    if (hydro->density_rate != DENSITY_RATE_CONJUGATE) continue;
-    if (settings->materials[m].traits & TRAIT_INTEGRATED) features |= CONJUGATE_DENSITY;
-    if (settings->materials[m].traits & TRAIT_LIQUID)
+  }
+  if (hydro->density_rate == DENSITY_RATE_CONJUGATE) {
+    if (any_material_has(settings, TRAIT_INTEGRATED)) features |= CONJUGATE_DENSITY;
+    if (any_material_has(settings, TRAIT_LIQUID))
       features |= LIQUIDS | (settings->has_fixed_velocity ? WETTED_GRIPS : 0);
   }
   if (settings->material_count > 1) features |= SEVERAL_MATERIALS;

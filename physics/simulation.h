@@ -2,6 +2,7 @@
 #pragma once
 #include "kernels/executor.h"
 #include "physics/fields.h"
+#include "physics/health.h"
 #include "physics/settings.h"
 
 // On one rank: node indices are ints, and ghosts need room too.
@@ -27,7 +28,8 @@ extern const char *const phase_names[];
 typedef struct {
   double kinetic, internal, absolute_internal, momentum[3];
   double absolute_momentum;  // the sum of m |v|
-  double nodes_at_h_max;
+  double mass, nodes_at_h_max;
+  double least_gas_energy;  // specific, and 0 if none is negative
 } Totals;
 
 // What this rank's steps have moved: between host and device, and to other ranks.
@@ -50,12 +52,13 @@ typedef struct {
   const char *dt_limit;  // what set the last dt
   Totals totals, initial_totals;
   double external_work;   // of gravity and fixed-velocity nodes, so far
-  double energy_scale;    // the largest sum of kinetic and absolute internal energy so far
+  double energy_scale;    // the largest sum of kinetic and absolute internal energy so far, or the first strain energy
   double momentum_scale;  // the largest absolute_momentum so far
   double neighbor_sum;    // of each step's mean neighbour count
   double pair_imbalance;  // the most that a rank's pair list has been, over the ranks' mean
   double halo_sum;        // of this rank, over the steps; 0 for a lone rank
   double most_at_h_max;   // nodes, after any one step
+  Health health;
   Traffic traffic;
   double seconds[PHASE_COUNT];
 
@@ -74,6 +77,10 @@ bool simulation_start(Simulation *simulation);
 
 // Takes one step. It does not pass `goal_time` (which may be INFINITY), and lands on it exactly.
 bool simulation_step(Simulation *simulation, double goal_time);
+
+// After a step, completes health.news. Returns false if the kinetic energy is paid for by negative internal energy.
+bool simulation_examine(Simulation *simulation);
+Census simulation_negative_gas(Simulation *simulation);
 
 double simulation_energy_error(const Simulation *simulation);
 

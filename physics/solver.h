@@ -52,6 +52,12 @@ void set_stability_bounds(Solver *solver);
 void choose_units(Simulation *simulation);
 void convert_to_units(const Solver *solver, PassArgs *args);
 
+// health.c
+void measure_reserve(Simulation *simulation);
+// Among nodes whose material has all of `traits`. The values are on the host, one for each of this rank's nodes.
+Census census_below(Simulation *simulation, const double *values, double threshold, unsigned traits);
+void note_symptom(Health *health, Symptom symptom, Census census);
+
 // diagnosis.c
 unsigned long long node_id(Simulation *simulation, int node);
 // Fails, naming the first field and node with a value that is not finite.

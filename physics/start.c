@@ -143,6 +143,7 @@ bool simulation_start(Simulation *simulation) {
 
   update_totals(simulation);
   simulation->initial_totals = simulation->totals;
+  measure_reserve(simulation);
   if (!isfinite(simulation->totals.kinetic + simulation->totals.internal)) report_not_finite(simulation);
   begin_phase(simulation, PHASE_NONE);
   for (int phase = 0; phase < PHASE_COUNT; phase++) simulation->seconds[phase] = 0;

@@ -1,4 +1,6 @@
 // A time step, and the phases it is made of.
+#include <string.h>
+
 #include "physics/solver.h"
 
 static void run_pass(Simulation *simulation, PassOn *pass, const PassArgs *given) {
@@ -108,7 +110,9 @@ void update_totals(Simulation *simulation) {
                                 .internal = total[TOTAL_INTERNAL],
                                 .absolute_internal = total[TOTAL_ABSOLUTE_INTERNAL],
                                 .absolute_momentum = total[TOTAL_ABSOLUTE_MOMENTUM],
-                                .nodes_at_h_max = total[TOTAL_AT_H_MAX]};
+                                .mass = total[TOTAL_MASS],
+                                .nodes_at_h_max = total[TOTAL_AT_H_MAX],
+                                .least_gas_energy = -total[TOTAL_MOST_MINUS_GAS_ENERGY]};
   const Domain *domain = &simulation->settings.domain;
   for (int axis = 0; axis < 3; axis++) {
     simulation->totals.momentum[axis] = total[TOTAL_MOMENTUM + axis];
@@ -147,6 +151,7 @@ static void verlet(Simulation *simulation, double dt) {
 bool simulation_step(Simulation *simulation, double goal_time) {
   static void (*const integrators[])(Simulation *, double) = {cheap_rk2, rk2, verlet};
   Executor *executor = simulation->executor;
+  memset(simulation->health.news, 0, sizeof simulation->health.news);
   add_traffic(simulation, -1);
   rebuild_pairs(simulation);
   note_balance(simulation);

@@ -12,7 +12,10 @@ KERNEL_FN void node_totals(const HydroView *hydro, Nodes n, real *value) {
     value[TOTAL_MOMENTUM + axis] = mass * v;
     value[TOTAL_MOST_VELOCITY + axis] = v, value[TOTAL_MOST_MINUS_VELOCITY + axis] = -v;
   }
-  value[TOTAL_WORK] = zero();
+  const mask negative = less(energy, zero());
+  value[TOTAL_MOST_MINUS_GAS_ENERGY] =
+      any_lane(negative) ? keep(negative & has_trait(hydro, n, TRAIT_GAS), -energy) : zero();
+  value[TOTAL_MASS] = mass, value[TOTAL_WORK] = zero();
   value[TOTAL_KINETIC] = 0.5 * mass * speed_squared;
   value[TOTAL_INTERNAL] = mass * energy, value[TOTAL_ABSOLUTE_INTERNAL] = mass * real_abs(energy);
   value[TOTAL_ABSOLUTE_MOMENTUM] = mass * real_sqrt(speed_squared);

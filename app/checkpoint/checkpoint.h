@@ -19,7 +19,8 @@ typedef struct {
 } Checkpoint;
 
 // Refuses a file that is no checkpoint, and a deck that cannot continue it. Close it whatever the outcome.
-bool checkpoint_open(Checkpoint *checkpoint, const char *path, Deck *deck, Ranks *ranks);
+// The deck takes on the warnings of the run so far and, if it names none, its density_rate.
+bool checkpoint_open(Checkpoint *checkpoint, const char *path, Deck *deck, Settings *settings, Ranks *ranks);
 void checkpoint_close(Checkpoint *checkpoint);
 
 int64_t checkpoint_own_nodes(const Checkpoint *checkpoint);

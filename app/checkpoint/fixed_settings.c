@@ -80,3 +80,17 @@ bool deck_keeps_settings(Deck *deck, const char *earlier, const char *checkpoint
   return keeps_lines(deck, deck_format(deck, "%s", earlier), true, checkpoint_path) &&
          keeps_lines(deck, deck_format(deck, "%s", earlier), false, checkpoint_path);
 }
+
+// Before there was such a key, every run followed the gradient.
+void keep_density_rate(Deck *deck, Settings *settings, const char *earlier) {
+  Section *hydro = deck_section(deck, "hydro");
+  if (deck_entry(hydro, "density_rate") || settings->hydro.density_rate == DENSITY_RATE_GRADIENT ||
+      strstr(earlier, "\nhydro\t0\tdensity_rate\tconjugate\n"))
+    return;
+  settings->hydro.density_rate = DENSITY_RATE_GRADIENT;
+  deck_use(hydro, "density_rate", density_rate_names[DENSITY_RATE_GRADIENT]);
+  if (!any_material_has(settings, TRAIT_INTEGRATED)) return;
+  warn(&deck->warnings,
+       "the run continues as it began, with density_rate = gradient, which is unstable at a free surface. A new run "
+       "takes conjugate");
+}

@@ -43,20 +43,36 @@ static bool check_format(Checkpoint *checkpoint) {
   return version == CHECKPOINT_FORMAT_VERSION || refuse(checkpoint, cause);
 }
 
-static bool check_deck(Checkpoint *checkpoint, Deck *deck) {
-  const DatasetPaths paths = dataset_paths(CHECKPOINT_INFO, "Settings");
-  char *settings = hdf5_read_text(&checkpoint->file, paths.data);
-  if (!settings) refuse(checkpoint, "it is damaged: its settings are not text");
-  const bool fits = settings && verify(checkpoint, paths, checksum_extend((Checksum){0}, settings, strlen(settings))) &&
-                    deck_keeps_settings(deck, settings, checkpoint->file.path);
-  free(settings);
+// NULL after a failure. Free it.
+static char *read_text(Checkpoint *checkpoint, DatasetPaths paths) {
+  char *text = hdf5_read_text(&checkpoint->file, paths.data), cause[128];
+  snprintf(cause, sizeof cause, "it is damaged: %s is not text", paths.data);
+  if (!text) refuse(checkpoint, cause);
+  if (text && verify(checkpoint, paths, checksum_extend((Checksum){0}, text, strlen(text)))) return text;
+  free(text);
+  return NULL;
+}
+
+static bool check_deck(Checkpoint *checkpoint, Deck *deck, Settings *settings) {
+  char *earlier = read_text(checkpoint, dataset_paths(CHECKPOINT_INFO, "Settings"));
+  if (earlier) keep_density_rate(deck, settings, earlier);
+  const bool fits = earlier && deck_keeps_settings(deck, earlier, checkpoint->file.path);
+  free(earlier);
   return fits;
 }
 
-bool checkpoint_open(Checkpoint *checkpoint, const char *path, Deck *deck, Ranks *ranks) {
+static void read_warnings(Checkpoint *checkpoint, Warnings *warnings) {
+  const DatasetPaths paths = dataset_paths(CHECKPOINT_INFO, "Warnings");
+  char *text = hdf5_has(&checkpoint->file, paths.data) ? read_text(checkpoint, paths) : NULL;
+  if (text) warnings_recall(warnings, text);
+  free(text);
+}
+
+bool checkpoint_open(Checkpoint *checkpoint, const char *path, Deck *deck, Settings *settings, Ranks *ranks) {
   *checkpoint = (Checkpoint){hdf5_open(path, ranks->status), ranks};
   uint64_t history[2] = {0};
-  if (check_format(checkpoint) && check_deck(checkpoint, deck)) {
+  if (check_format(checkpoint) && check_deck(checkpoint, deck, settings)) {
+    read_warnings(checkpoint, &deck->warnings);
     read_numbers(checkpoint, "nodes", H5T_NATIVE_INT64, 1, &checkpoint->nodes);
     read_numbers(checkpoint, "step", H5T_NATIVE_INT64, 1, &checkpoint->step);
     read_numbers(checkpoint, "time", H5T_NATIVE_DOUBLE, 1, &checkpoint->time);
@@ -81,6 +97,7 @@ int64_t checkpoint_own_nodes(const Checkpoint *checkpoint) {
 
 static void read_carried(void *context, Carried carried) {
   Checkpoint *checkpoint = context;
+  if (carried.optional && !hdf5_has(&checkpoint->file, dataset_paths(CHECKPOINT_NUMBERS, carried.name).data)) return;
   read_numbers(checkpoint, carried.name, H5T_NATIVE_DOUBLE, carried.count, carried.values);
   if (carried.holding == HELD_IN_PARTS && checkpoint->ranks->rank > 0)
     memset(carried.values, 0, sizeof(double) * carried.count);
@@ -98,6 +115,10 @@ static void read_field(Checkpoint *checkpoint, FieldList *fields, int index) {
   const size_t width = field_specs[index].shape, count = fields->nodes;
   const DatasetPaths paths = dataset_paths(CHECKPOINT_FIELDS, field_specs[index].name);
   char *field = field_view(fields, index, SPACE_HOST, ACCESS_WRITE).data;
+  if (index == EXPOSURE && field && !hdf5_has(&checkpoint->file, paths.data)) {  // the run has just changed its rate
+    memset(field, 0, sizeof(double) * count);
+    return;
+  }
   uint64_t *rows = calloc(count * width + 1, sizeof *rows);
   if (!rows) fail(status, STATUS_RUN_FAILED, "out of memory while reading %s", checkpoint->file.path);
   if (rows && is_ok(status) &&

@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/checkpoint/checkpoint.h"
@@ -46,6 +47,9 @@ static void write_info(Layout *layout, Deck *deck) {
   write_text(layout, "Deck", deck->text);
   write_text(layout, "Overrides", deck->overrides);
   write_text(layout, "Settings", fixed_settings(deck));
+  char *warnings = warnings_as_text(&deck->warnings);
+  if (warnings && *warnings) write_text(layout, "Warnings", warnings);
+  free(warnings);
 }
 
 // All of the file but its rows and their checksums.

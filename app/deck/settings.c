@@ -76,7 +76,13 @@ static Hydro read_hydro(Section *section, int dimension) {
 
 static Stepping read_stepping(Section *section, Stepping stepping) {
   stepping.integrator = deck_keyword(section, "integrator", integrator_names, (int)stepping.integrator);
-  stepping.cfl = deck_number(section, "cfl", stepping.cfl, POSITIVE);
+  const double usual_cfl = stepping.cfl;
+  stepping.cfl = deck_number(section, "cfl", usual_cfl, POSITIVE);
+  if (stepping.cfl > 2 * usual_cfl) {
+    warn(&section->deck->warnings,
+         "%s: cfl = %g is far above the scheme's %g, and may be unstable. Lower it, or leave it out",
+         deck_entry(section, "cfl")->place, stepping.cfl, usual_cfl);
+  }
   stepping.dt_initial = deck_number(section, "dt_initial", stepping.dt_initial, POSITIVE);
   stepping.dt_min = deck_number(section, "dt_min", stepping.dt_min, NOT_NEGATIVE);
   stepping.dt_max = deck_number(section, "dt_max", stepping.dt_max, POSITIVE);

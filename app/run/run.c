@@ -7,6 +7,7 @@
 #include "app/run/preview.h"
 #include "app/run/progress.h"
 #include "app/run/report.h"
+#include "app/run/sickness.h"
 
 typedef struct {
   const Options *options;
@@ -27,7 +28,7 @@ static bool open_restart(Run *run) {
   const char *path = run->options->restart_file ? run->options->restart_file : problem->checkpoint_path;
   if (access(path, F_OK) != 0) return fail(run->status, STATUS_BAD_INPUT, "cannot restart: there is no %s", path);
   if (!run->options->check && !run->options->restart_file && !output_claim(&run->output)) return false;
-  if (!checkpoint_open(restart, path, &problem->deck, run->executor.ranks)) return false;
+  if (!checkpoint_open(restart, path, &problem->deck, &problem->settings, run->executor.ranks)) return false;
   problem->setup.nodes = restart->nodes, problem->setup.own_nodes = checkpoint_own_nodes(restart);
   return schedule_continues(&problem->schedule, &problem->deck, restart->step, restart->time);
 }
@@ -65,7 +66,10 @@ static bool start(Run *run) {
 }
 
 static bool take_step(Run *run, double goal) {
-  if (simulation_step(&run->simulation, goal)) return output_record_step(&run->output);
+  if (simulation_step(&run->simulation, goal)) {
+    if (!output_record_step(&run->output)) return false;
+    if (sickness_check(&run->simulation, &run->problem.deck.warnings)) return true;
+  }
   output_save_failure(&run->output);
   return false;
 }
@@ -98,8 +102,7 @@ static bool conclude(Run *run) {
   const bool stopped_short =
       is_interruption(run->stop) || (run->stop == STOP_MAX_STEPS && isfinite(problem->schedule.end_time));
   Outcome outcome = {problem->name, simulation, problem->verification, stop_names[run->stop], &problem->deck.warnings};
-  if (simulation->most_at_h_max > 0)
-    warn(&run->problem.deck.warnings, "h_max was reached, by %.0f of the nodes at once", simulation->most_at_h_max);
+  sickness_conclude(simulation, &run->problem.settings, &run->problem.deck.warnings);
   if (!verify_measure(problem->verification, simulation, stopped_short, run->status)) return false;
   if (problem->schedule.snapshots &&
       !verify_save_exact(problem->verification, simulation, problem->folder, run->status))

@@ -17,9 +17,9 @@ EosInfo eos_info(int eos) { return eos_infos[eos]; }
 
 unsigned material_traits(const Material *material) {
   const bool condensed = eos_info(material->eos).condensed, fluid = material->strength == STRENGTH_NONE;
-  unsigned traits = 0;
-  if (material->density_update == DENSITY_INTEGRATE)
-    traits |= TRAIT_INTEGRATED | (condensed && fluid ? TRAIT_LIQUID : 0);
+  const bool integrated = material->density_update == DENSITY_INTEGRATE;
+  unsigned traits = integrated ? TRAIT_INTEGRATED : TRAIT_SUMMED;
+  if (integrated && condensed && fluid) traits |= TRAIT_LIQUID;
   if (!condensed &&
       equation_of_state(material, 1, 1).sound_speed_squared != equation_of_state(material, 1, 0).sound_speed_squared)
     traits |= TRAIT_GAS;

@@ -43,6 +43,7 @@ typedef enum {
   TRAIT_INTEGRATED = 1,  // its density is never summed
   TRAIT_LIQUID = 2,      // that, and it is condensed but has no strength
   TRAIT_GAS = 4,         // its pressure is in proportion to its energy, which must not be negative
+  TRAIT_SUMMED = 8,
 } Trait;
 
 // Members are named as the deck's keys.

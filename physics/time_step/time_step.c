@@ -35,7 +35,7 @@ void set_stability_bounds(Solver *solver) {
 static VoteArgs vote_args(Simulation *simulation) {
   const Stepping *stepping = &simulation->settings.stepping;
   const Solver *solver = simulation->solver;
-  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, 0), .suspect_rate = INFINITY};
+  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, 0)};
   const double courant = args.hydro.nodes_per_h / stepping->cfl;
   args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
   args.factor[LIMIT_PAIR_VELOCITY] = args.factor[LIMIT_SPEED] = courant;
@@ -51,17 +51,31 @@ static VoteArgs vote_args(Simulation *simulation) {
   return args;
 }
 
-static void report_small_step(Simulation *simulation, VoteArgs *args, Limit limit, double rate) {
-  double result[VOTE_COUNT] = {0};
-  args->suspect_rate = rate;
-  vote_on_step(simulation->executor, simulation->fields.nodes, args, result);
-  if (result[VOTE_RATE + limit] < rate) return;  // another rank has that node, and will say so
-  const double dt_min = simulation->settings.stepping.dt_min;
+static Census steps_below(Simulation *simulation, VoteArgs args, double threshold) {
+  Buffer steps = buffer_create(&simulation->executor->memory, "steps");
+  args.steps = fresh_components(&steps, simulation->fields.nodes, 1);
+  vote_on_step(simulation->executor, simulation->fields.nodes, &args, (double[VOTE_COUNT]){0});
+  const Census census = census_below(simulation, buffer_view(&steps, SPACE_HOST, ACCESS_READ).data, threshold, 0);
+  buffer_free(&steps);
+  return census;
+}
+
+static void report_small_step(Simulation *simulation, VoteArgs args) {
+  const double dt = simulation->dt;
   fail(simulation->executor->status, STATUS_RUN_FAILED,
-       "the %s limit of node %llu asks for a step of %g, which is %s, in step %lld from time %g", limit_names[limit],
-       node_id(simulation, (int)result[VOTE_SUSPECT]), 1 / rate,
-       1 / rate < dt_min ? "below dt_min" : "too small to change the time", (long long)simulation->step + 1,
-       simulation->time);
+       "the %s limit of node %llu asks for a step of %g, which is %s, in step %lld from time %g", simulation->dt_limit,
+       steps_below(simulation, args, INFINITY).id, dt,
+       dt < simulation->settings.stepping.dt_min ? "below dt_min" : "too small to change the time",
+       (long long)simulation->step + 1, simulation->time);
+}
+
+// A limit that is longer than the run has lasted says little: the nodes may have yet to move.
+static void watch_for_collapse(Simulation *simulation, VoteArgs args) {
+  Health *health = &simulation->health;
+  health->longest_step = fmax(health->longest_step, fmin(simulation->dt, simulation->time));
+  const double threshold = health->longest_step / COLLAPSE;
+  if (simulation->dt < threshold && !health->seen[SYMPTOM_COLLAPSED_STEP])
+    note_symptom(health, SYMPTOM_COLLAPSED_STEP, steps_below(simulation, args, threshold));
 }
 
 static void limit_step(Simulation *simulation, double dt, const char *name) {
@@ -85,8 +99,9 @@ double choose_time_step(Simulation *simulation, double goal_time) {
   simulation->dt = rate[limit] > 0 ? 1 / rate[limit] : INFINITY, simulation->dt_limit = limit_names[limit];
 
   if (simulation->dt < stepping->dt_min || simulation->time + simulation->dt == simulation->time) {
-    report_small_step(simulation, &args, limit, rate[limit]);
+    report_small_step(simulation, args);
   }
+  watch_for_collapse(simulation, args);
   limit_step(simulation, fmax(stepping->dt_growth * simulation->solver->previous_dt, stepping->dt_min), "dt_growth");
   limit_step(simulation, stepping->dt_max, "dt_max");
   if (rate[limit] <= 0 && rate[LIMIT_SPEED] > 0)

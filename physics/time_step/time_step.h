@@ -16,14 +16,14 @@ typedef enum {
   LIMIT_COUNT
 } Limit;
 
-// The sum of the neighbour counts; then the greatest rate of each limit, and the last node at or above `suspect_rate`.
-enum { VOTE_NEIGHBORS, VOTE_RATE, VOTE_SUSPECT = VOTE_RATE + LIMIT_COUNT, VOTE_COUNT };
+// The sum of the neighbour counts; then the greatest rate of each limit.
+enum { VOTE_NEIGHBORS, VOTE_RATE, VOTE_COUNT = VOTE_RATE + LIMIT_COUNT };
 
 typedef struct {
   HydroView hydro;
   double factor[LIMIT_COUNT];
   double frame_velocity[3];
   double fall;  // the part of gravity in the approach limit
-  double suspect_rate;
+  View steps;   // if it has data, takes the step that each node asks for
 } VoteArgs;
 DECLARE_REDUCTION(vote_on_step, VoteArgs)

@@ -29,6 +29,7 @@ KERNEL_FN void vote(const VoteArgs *args, Nodes n, real *value) {
     if (limit != LIMIT_SPEED) greatest = real_max(rate[limit], greatest);
   }
   value[VOTE_NEIGHBORS] = load(field[SUPPORT_COUNT], n);
-  value[VOTE_SUSPECT] = keep(less_equal(broadcast(args->suspect_rate), greatest), lane_numbers() + (double)n.first);
+  if (args->steps.data)
+    store(args->steps, n, choose(positive(greatest), divide_or_zero(broadcast(1), greatest), broadcast(INFINITY)));
 }
 REDUCTION_KERNEL(vote_on_step, VoteArgs, vote, 1, VOTE_COUNT - 1)

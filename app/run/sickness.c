@@ -1,0 +1,58 @@
+#include "app/run/sickness.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define NEGATIVE_GAS                                                                                            \
+  "%lld nodes of a gas have a negative energy %s; the least is %.3g, at ID %llu. Their pressure is wrong. Try " \
+  "energy_update = compatible_weighted in [hydro], a lower cfl in [run], or a warmer gas beside a void"
+
+static const char *cure_for_instability(const Simulation *simulation) {
+  const Settings *settings = &simulation->settings;
+  if (settings->stepping.cfl > scheme_stepping(settings).cfl) return "Lower cfl in [run]";
+  if (settings->hydro.density_rate != DENSITY_RATE_CONJUGATE && any_material_has(settings, TRAIT_INTEGRATED))
+    return "Set density_rate = conjugate in [hydro], or lower cfl in [run]";
+  return "Try a lower cfl in [run], the defaults of [hydro], or pressure_min in a material that is pulled apart";
+}
+
+bool sickness_check(Simulation *simulation, Warnings *warnings) {
+  const bool sound = simulation_examine(simulation);
+  const Census *news = simulation->health.news;
+  const Census gas = news[SYMPTOM_NEGATIVE_GAS], step = news[SYMPTOM_COLLAPSED_STEP], debt = news[SYMPTOM_DEBT];
+  if (!gas.count && !step.count && !debt.count) return is_ok(simulation->executor->status);
+  char when[80];
+  snprintf(when, sizeof when, "in step %" PRId64 ", at time %g", simulation->step, simulation->time);
+  const char *cure = cure_for_instability(simulation);
+  if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, when, gas.worst, gas.id);
+  if (step.count) {
+    warn(warnings,
+         "the time step has collapsed %s: %lld nodes ask for less than 1/%g of an earlier step of %.3g; the least is "
+         "%.3g, at ID %llu. Look at that node. %s; dt_min in [run] ends such a run",
+         when, step.count, COLLAPSE, simulation->health.longest_step, step.worst, step.id, cure);
+  }
+  if (!sound) {
+    return fail(simulation->executor->status, STATUS_RUN_FAILED,
+                "the run has blown up %s: its kinetic energy of %.3g is paid for by negative internal energy in %lld "
+                "nodes; the least is %.3g, at ID %llu. %s",
+                when, simulation->totals.kinetic, debt.count, debt.worst, debt.id, cure);
+  }
+  if (debt.count) {
+    warn(warnings,
+         "%lld nodes have a negative energy %s that outweighs all the energy that the run was given; the least is "
+         "%.3g, at ID %llu. The run is unstable. %s",
+         debt.count, when, debt.worst, debt.id, cure);
+  }
+  return is_ok(simulation->executor->status);
+}
+
+void sickness_conclude(Simulation *simulation, const Settings *given, Warnings *warnings) {
+  const Census gas = simulation_negative_gas(simulation);
+  if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, "at the end", gas.worst, gas.id);
+  // Every lone drop or fragment reaches the default h_max, which harms only a density that is summed.
+  if (simulation->most_at_h_max > 0 && (given->hydro.h_max > 0 || any_material_has(given, TRAIT_SUMMED))) {
+    warn(warnings,
+         "h_max was reached, by %.0f of the nodes at once, which then had too few neighbours. Raise h_max in [hydro] "
+         "if they matter",
+         simulation->most_at_h_max);
+  }
+}

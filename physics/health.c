@@ -1,0 +1,71 @@
+// Looks for the symptoms of health.h. Fields come to the host only when one first shows.
+#include <stdlib.h>
+
+#include "physics/solver.h"
+
+// Of the mean specific energy. Round-off takes a cold gas a little below zero.
+#define NEGLIGIBLE_ENERGY 1e-6
+
+static void count_in(Census *all, Census part) {
+  if (part.count == 0) return;
+  if (all->count == 0 || part.worst < all->worst || (part.worst == all->worst && part.id < all->id))
+    all->worst = part.worst, all->id = part.id;
+  all->count += part.count;
+}
+
+Census census_below(Simulation *simulation, const double *values, double threshold, unsigned traits) {
+  Ranks *ranks = simulation->executor->ranks;
+  FieldList *fields = &simulation->fields;
+  const uint64_t *id = identity_on_host(fields, ID, ACCESS_READ);
+  const double *material = field_on_host(fields, MATERIAL, ACCESS_READ);
+  Census own = {0}, all = {0}, *each = calloc(ranks->count, sizeof *each);
+  if (!each) fail(ranks->status, STATUS_RUN_FAILED, "out of memory");
+  for (int i = 0; i < fields->nodes && is_ok(ranks->status); i++) {
+    if (values[i] < threshold && (simulation->settings.materials[(int)material[i]].traits & traits) == traits)
+      count_in(&own, (Census){1, values[i], id[i]});
+  }
+  if (ranks_gather(ranks, &own, each, sizeof own) && each) {
+    for (int rank = 0; rank < ranks->count; rank++) count_in(&all, each[rank]);
+  }
+  free(each);
+  return all;
+}
+
+static Census energies_below(Simulation *simulation, double threshold, unsigned traits) {
+  return census_below(simulation, field_on_host(&simulation->fields, ENERGY, ACCESS_READ), threshold, traits);
+}
+
+void measure_reserve(Simulation *simulation) {
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, 0);
+  double reserve[RESERVE_COUNT] = {0};
+  sum_reserves(simulation->executor, simulation->fields.nodes, &hydro, reserve);
+  ranks_reduce(simulation->executor->ranks, reserve, RESERVE_COUNT, 0);
+  simulation->health.reserve = simulation->energy_scale + reserve[RESERVE_ALL];
+  // Otherwise a barotropic gas at rest would measure round-off against round-off.
+  simulation->energy_scale = fmax(simulation->energy_scale, reserve[RESERVE_STRAIN]);
+}
+
+void note_symptom(Health *health, Symptom symptom, Census census) {
+  health->news[symptom] = census;
+  health->seen[symptom] = census.count > 0;
+}
+
+Census simulation_negative_gas(Simulation *simulation) {
+  const double threshold = -NEGLIGIBLE_ENERGY * simulation->energy_scale / simulation->totals.mass;
+  return simulation->totals.least_gas_energy < threshold ? energies_below(simulation, threshold, TRAIT_GAS)
+                                                         : (Census){0};
+}
+
+bool simulation_examine(Simulation *simulation) {
+  Health *health = &simulation->health;
+  if (!health->seen[SYMPTOM_NEGATIVE_GAS])
+    note_symptom(health, SYMPTOM_NEGATIVE_GAS, simulation_negative_gas(simulation));
+
+  const Totals *totals = &simulation->totals;
+  const double given = health->reserve + fmax(0, simulation->external_work);
+  const double debt = (totals->absolute_internal - totals->internal) / 2;
+  const bool runaway = debt > given && totals->kinetic > 2 * given;
+  if (debt > given && (runaway || !health->seen[SYMPTOM_DEBT]))
+    note_symptom(health, SYMPTOM_DEBT, energies_below(simulation, 0, 0));
+  return !runaway;
+}
