@@ -20,16 +20,17 @@ enum {
   COMPATIBLE_WEIGHTED = 1 << 15,
   GRIPS = 1 << 16,  // some nodes keep their velocity
   TENSILE_CORRECTION = 1 << 17,
-  STRENGTH = 1 << 18,           // some material has
-  DAMAGEABLE = 1 << 19,         // some material has a damage model
-  PAIRS_ONCE = 1 << 20,         // a listed pair may add to both ends
-  CUBIC_KERNELS = 1 << 21,      // both are the cubic, which has code of its own
-  KEEPS_PAIR_FORCE = 1 << 22,   // for the energy pass, which otherwise works the force out again
-  BLENDED_MASSES = 1 << 23,     // see interface.h
-  SETTLING = 1 << 24,           // never on: marks the field that exists only before the first step
-  CONJUGATE_DENSITY = 1 << 25,  // some material integrates its density, at the rate conjugate to the force
-  LIQUIDS = 1 << 26,            // one of those is a liquid; see liquid.h
-  WETTED_GRIPS = 1 << 27,       // liquids and grips
+  STRENGTH = 1 << 18,          // some material has
+  DAMAGEABLE = 1 << 19,        // some material has a damage model
+  PAIRS_ONCE = 1 << 20,        // a listed pair may add to both ends
+  CUBIC_KERNELS = 1 << 21,     // both are the cubic, which has code of its own
+  KEEPS_PAIR_FORCE = 1 << 22,  // for the energy pass, which otherwise works the force out again
+  BLENDED_MASSES = 1 << 23,    // see interface.h
+  SETTLING = 1 << 24,          // never on: marks the field that exists only before the first step
+  CONJUGATE = 1 << 25,         // some material integrates its density, and strain rates are conjugate to forces
+  LIQUIDS = 1 << 26,           // one of those is a liquid; see liquid.h
+  WETTED_GRIPS = 1 << 27,      // liquids and grips
+  CONJUGATE_STRESS = 1 << 28,  // that, and strength; see strain.h
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,

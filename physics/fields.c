@@ -59,6 +59,7 @@ const FieldSpec field_specs[FIELD_COUNT] = {
     [IDEAL_INVERSE_H] = {"ideal_inverse_h", SHAPE_SCALAR, ROLE_SCRATCH, 0, {0, -1}},
     [IDEAL_H_TENSOR] = {"ideal_h_tensor", SHAPE_SYMMETRIC, ROLE_SCRATCH, ASPH, {0, -1}},
     [INVERSE_OMEGA] = {"inverse_omega", SHAPE_SCALAR, ROLE_SCRATCH},
+    [CORRECTED_STRESS] = {"corrected_stress", SHAPE_TENSOR, ROLE_SCRATCH, CONJUGATE_STRESS, {1, 2, -2, -1}},
     [PAIR_RATE] = {"pair_rate", SHAPE_SCALAR, ROLE_SCRATCH, 0, {0, 0, -1}},
     [SUPPORT_COUNT] = {"support_count", SHAPE_SCALAR, ROLE_SCRATCH},
     [COMPATIBLE_ENERGY_RATE] = {"compatible_energy_rate", SHAPE_SCALAR, ROLE_SCRATCH, ANY_COMPATIBLE, {0, 2, -3}},

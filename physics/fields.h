@@ -55,6 +55,7 @@ typedef enum {
   IDEAL_INVERSE_H,
   IDEAL_H_TENSOR,
   INVERSE_OMEGA,
+  CORRECTED_STRESS,  // S C, weighted; see strain.h
   PAIR_RATE,
   SUPPORT_COUNT,
   COMPATIBLE_ENERGY_RATE,

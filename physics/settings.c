@@ -5,7 +5,7 @@
 
 const char *const scheme_names[] = {"sph", "spheral", NULL};
 const char *const energy_update_names[] = {"compatible", "compatible_weighted", "standard", NULL};
-const char *const density_rate_names[] = {"gradient", "conjugate", NULL};
+const char *const strain_rate_names[] = {"gradient", "conjugate", NULL};
 const char *const viscosity_names[] = {"monaghan_gingold", "limited", "tensor", NULL};
 const char *const viscosity_switch_names[] = {"none", "morris_monaghan", "cullen_dehnen", NULL};
 const char *const smoothing_names[] = {"sph", "asph", "fixed", NULL};
@@ -40,7 +40,7 @@ Hydro scheme_hydro(Scheme scheme, KernelKind kernel, int dimension) {
   } else {
     hydro.nodes_per_h = default_reach[kernel][dimension - 1] / extent;
     hydro.density_update = DENSITY_SUM;
-    hydro.density_rate = DENSITY_RATE_CONJUGATE;
+    hydro.strain_rate = STRAIN_RATE_CONJUGATE;
     hydro.energy_update = ENERGY_COMPATIBLE;
     hydro.viscosity = dimension < 3 ? VISCOSITY_LIMITED : VISCOSITY_MONAGHAN_GINGOLD;
     hydro.linear = extent / 2, hydro.quadratic = 3 * extent * extent / 8;

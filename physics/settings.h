@@ -6,7 +6,7 @@
 
 typedef enum { SCHEME_SPH, SCHEME_SPHERAL } Scheme;
 typedef enum { ENERGY_COMPATIBLE, ENERGY_COMPATIBLE_WEIGHTED, ENERGY_STANDARD } EnergyUpdate;
-typedef enum { DENSITY_RATE_GRADIENT, DENSITY_RATE_CONJUGATE } DensityRate;
+typedef enum { STRAIN_RATE_GRADIENT, STRAIN_RATE_CONJUGATE } StrainRate;
 typedef enum { VISCOSITY_MONAGHAN_GINGOLD, VISCOSITY_LIMITED, VISCOSITY_TENSOR } ViscosityKind;
 typedef enum { SWITCH_NONE, SWITCH_MORRIS_MONAGHAN, SWITCH_CULLEN_DEHNEN } ViscositySwitch;
 typedef enum { SMOOTHING_SPH, SMOOTHING_ASPH, SMOOTHING_FIXED } Smoothing;
@@ -14,7 +14,7 @@ typedef enum { INTEGRATOR_CHEAP_RK2, INTEGRATOR_RK2, INTEGRATOR_VERLET } Integra
 
 extern const char *const scheme_names[];
 extern const char *const energy_update_names[];
-extern const char *const density_rate_names[];
+extern const char *const strain_rate_names[];
 extern const char *const viscosity_names[];
 extern const char *const viscosity_switch_names[];
 extern const char *const smoothing_names[];
@@ -28,7 +28,7 @@ typedef struct {
   double h_min, h_max;           // h_max 0: chosen from the initial nodes
   double h_ratio_min;            // of the shortest axis of an ASPH kernel to its longest
   DensityUpdate density_update;  // the default for gases; kernels read each material's own
-  DensityRate density_rate;      // of integrated densities
+  StrainRate strain_rate;        // that integrated densities and stresses follow
   EnergyUpdate energy_update;
   bool grad_h, correct_velocity_gradient, xsph;
   ViscosityKind viscosity;

@@ -23,8 +23,9 @@ static unsigned features_of(const Executor *executor, const Settings *settings) 
     if (settings->materials[m].strength == STRENGTH_NONE && hydro->conduction > 0) features |= CONDUCTION;
     if (settings->materials[m].damage != DAMAGE_NONE) features |= DAMAGEABLE;
   }
-  if (hydro->density_rate == DENSITY_RATE_CONJUGATE) {
-    if (any_material_has(settings, TRAIT_INTEGRATED)) features |= CONJUGATE_DENSITY;
+  if (hydro->strain_rate == STRAIN_RATE_CONJUGATE) {
+    if (any_material_has(settings, TRAIT_INTEGRATED))
+      features |= CONJUGATE | (features & STRENGTH ? CONJUGATE_STRESS : 0);
     if (any_material_has(settings, TRAIT_LIQUID))
       features |= LIQUIDS | (settings->has_fixed_velocity ? WETTED_GRIPS : 0);
   }
@@ -41,7 +42,7 @@ static unsigned features_of(const Executor *executor, const Settings *settings) 
   if (hydro->kernel == KERNEL_CUBIC && hydro->viscosity_kernel == KERNEL_CUBIC) features |= CUBIC_KERNELS;
   // Keeping a plain force saves a tenth of a step, but in double adds half again to the memory. Verlet must keep it,
   // since it changes the state that the force saw.
-  const unsigned not_plain = WETTED_GRIPS | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
+  const unsigned not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
                              (viscosity_form(hydro) & ~BALSARA);
   if ((features & ANY_COMPATIBLE) && ((features & not_plain) || settings->stepping.integrator == INTEGRATOR_VERLET ||
                                       executor->options.precision == PRECISION_MIXED))

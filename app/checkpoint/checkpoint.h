@@ -19,7 +19,7 @@ typedef struct {
 } Checkpoint;
 
 // Refuses a file that is no checkpoint, and a deck that cannot continue it. Close it whatever the outcome.
-// The deck takes on the warnings of the run so far and, if it names none, its density_rate.
+// The deck takes on the warnings of the run so far and, if it names none, its strain_rate.
 bool checkpoint_open(Checkpoint *checkpoint, const char *path, Deck *deck, Settings *settings, Ranks *ranks);
 void checkpoint_close(Checkpoint *checkpoint);
 

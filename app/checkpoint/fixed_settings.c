@@ -82,15 +82,15 @@ bool deck_keeps_settings(Deck *deck, const char *earlier, const char *checkpoint
 }
 
 // Before there was such a key, every run followed the gradient.
-void keep_density_rate(Deck *deck, Settings *settings, const char *earlier) {
+void keep_strain_rate(Deck *deck, Settings *settings, const char *earlier) {
   Section *hydro = deck_section(deck, "hydro");
-  if (deck_entry(hydro, "density_rate") || settings->hydro.density_rate == DENSITY_RATE_GRADIENT ||
-      strstr(earlier, "\nhydro\t0\tdensity_rate\tconjugate\n"))
+  if (deck_entry(hydro, "strain_rate") || settings->hydro.strain_rate == STRAIN_RATE_GRADIENT ||
+      strstr(earlier, "\nhydro\t0\tstrain_rate\tconjugate\n"))
     return;
-  settings->hydro.density_rate = DENSITY_RATE_GRADIENT;
-  deck_use(hydro, "density_rate", density_rate_names[DENSITY_RATE_GRADIENT]);
+  settings->hydro.strain_rate = STRAIN_RATE_GRADIENT;
+  deck_use(hydro, "strain_rate", strain_rate_names[STRAIN_RATE_GRADIENT]);
   if (!any_material_has(settings, TRAIT_INTEGRATED)) return;
   warn(&deck->warnings,
-       "the run continues as it began, with density_rate = gradient, which is unstable at a free surface. A new run "
+       "the run continues as it began, with strain_rate = gradient, which is unstable at a free surface. A new run "
        "takes conjugate");
 }

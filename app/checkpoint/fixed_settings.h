@@ -10,5 +10,5 @@ const char *fixed_settings(Deck *deck);
 // Takes the text that fixed_settings gave an earlier run. Fails, naming a key that differs.
 bool deck_keeps_settings(Deck *deck, const char *earlier, const char *checkpoint_path);
 
-// Where the deck names no density_rate, the earlier run's stays. Call it before fixed_settings.
-void keep_density_rate(Deck *deck, Settings *settings, const char *earlier);
+// Where the deck names no strain_rate, the earlier run's stays. Call it before fixed_settings.
+void keep_strain_rate(Deck *deck, Settings *settings, const char *earlier);

@@ -55,7 +55,7 @@ static char *read_text(Checkpoint *checkpoint, DatasetPaths paths) {
 
 static bool check_deck(Checkpoint *checkpoint, Deck *deck, Settings *settings) {
   char *earlier = read_text(checkpoint, dataset_paths(CHECKPOINT_INFO, "Settings"));
-  if (earlier) keep_density_rate(deck, settings, earlier);
+  if (earlier) keep_strain_rate(deck, settings, earlier);
   const bool fits = earlier && deck_keeps_settings(deck, earlier, checkpoint->file.path);
   free(earlier);
   return fits;

@@ -55,7 +55,7 @@ static Hydro read_hydro(Section *section, int dimension) {
   if (hydro.smoothing == SMOOTHING_ASPH)
     hydro.h_ratio_min = deck_number(section, "h_ratio_min", hydro.h_ratio_min, (Range){0, 1, true});
   hydro.density_update = deck_keyword(section, "density_update", density_update_names, (int)hydro.density_update);
-  hydro.density_rate = deck_keyword(section, "density_rate", density_rate_names, (int)hydro.density_rate);
+  hydro.strain_rate = deck_keyword(section, "strain_rate", strain_rate_names, (int)hydro.strain_rate);
   hydro.energy_update = deck_keyword(section, "energy_update", energy_update_names, (int)hydro.energy_update);
   hydro.grad_h = deck_boolean(section, "grad_h", hydro.grad_h);
   hydro.correct_velocity_gradient = deck_boolean(section, "correct_velocity_gradient", hydro.correct_velocity_gradient);

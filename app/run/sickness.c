@@ -10,8 +10,8 @@
 static const char *cure_for_instability(const Simulation *simulation) {
   const Settings *settings = &simulation->settings;
   if (settings->stepping.cfl > scheme_stepping(settings).cfl) return "Lower cfl in [run]";
-  if (settings->hydro.density_rate != DENSITY_RATE_CONJUGATE && any_material_has(settings, TRAIT_INTEGRATED))
-    return "Set density_rate = conjugate in [hydro], or lower cfl in [run]";
+  if (settings->hydro.strain_rate != STRAIN_RATE_CONJUGATE && any_material_has(settings, TRAIT_INTEGRATED))
+    return "Set strain_rate = conjugate in [hydro], or lower cfl in [run]";
   return "Try a lower cfl in [run], the defaults of [hydro], or pressure_min in a material that is pulled apart";
 }
 

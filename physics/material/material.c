@@ -19,6 +19,7 @@ unsigned material_traits(const Material *material) {
   const bool condensed = eos_info(material->eos).condensed, fluid = material->strength == STRENGTH_NONE;
   const bool integrated = material->density_update == DENSITY_INTEGRATE;
   unsigned traits = integrated ? TRAIT_INTEGRATED : TRAIT_SUMMED;
+  if (fluid) traits |= TRAIT_FLUID;
   if (integrated && condensed && fluid) traits |= TRAIT_LIQUID;
   if (!condensed &&
       equation_of_state(material, 1, 1).sound_speed_squared != equation_of_state(material, 1, 0).sound_speed_squared)

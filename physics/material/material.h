@@ -44,6 +44,7 @@ typedef enum {
   TRAIT_LIQUID = 2,      // that, and it is condensed but has no strength
   TRAIT_GAS = 4,         // its pressure is in proportion to its energy, which must not be negative
   TRAIT_SUMMED = 8,
+  TRAIT_FLUID = 16,  // it has no strength
 } Trait;
 
 // Members are named as the deck's keys.

@@ -11,9 +11,9 @@ typedef struct {
   Vec x, v;
   Scale scale;
   real mass, det_h, density, inverse_density;
-  real pressure_term;  // P / (Omega rho^2)
-  real pressure, energy;
-  real material;  // counted from 1, and negative for a solid
+  real pressure_term;     // P / (Omega rho^2)
+  real pressure, energy;  // for conduction, which a solid escapes by a pressure of 0
+  real material;
   real contact_side;
   Viscous viscous;
   StressTerms stress;
@@ -29,9 +29,11 @@ typedef struct {
 KERNEL_FN Form form_of(const Args *args) {
   const unsigned features = args->hydro.features;
   const unsigned kept = features & KEEPS_PAIR_FORCE ? ANY_COMPATIBLE : 0;
-  const unsigned materials = features & (CONDUCTION | BLENDED_MASSES) ? SEVERAL_MATERIALS | BLENDED_MASSES : 0;
-  return args->hydro.viscosity.form | (features & (WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH |
-                                                   DAMAGEABLE | CONDUCTION | CUBIC_KERNELS | kept | materials));
+  const unsigned materials =
+      features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? SEVERAL_MATERIALS | BLENDED_MASSES : 0;
+  return args->hydro.viscosity.form |
+         (features & (CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH | DAMAGEABLE | CONDUCTION |
+                      CUBIC_KERNELS | kept | materials));
 }
 // clang-format off
 #define FAST_FORMS(DO)                                                        \
@@ -39,7 +41,7 @@ KERNEL_FN Form form_of(const Args *args) {
   DO(lean, CUBIC_KERNELS | BALSARA)                                           \
   DO(sph_limited, LIMITED_VISCOSITY | CONDUCTION | COMPATIBLE)                \
   DO(spheral, CUBIC_KERNELS | LIMITED_VISCOSITY | XSPH | COMPATIBLE_WEIGHTED) \
-  DO(solid, CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | COMPATIBLE)
+  DO(solid, CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | COMPATIBLE | CONJUGATE)
 // clang-format on
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
@@ -72,9 +74,9 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   if (form & DAMAGEABLE) in->bond = load_bond(field, n);
   load_viscous(field, form, n, &in->viscous);
   if (form & CONDUCTION) in->energy = load(field[ENERGY], n);
-  for (int l = 0; (form & SEVERAL_MATERIALS) && l < n.count; l++) {
-    const bool solid = material_of_node(&args->hydro, n.first + l)->strength != STRENGTH_NONE;
-    LANE(in->material, l) = (solid ? -1 : 1) * (1 + READ(double, field[MATERIAL], n.first + l));
+  if (form & SEVERAL_MATERIALS) {
+    in->material = signed_material(&args->hydro, n);
+    in->pressure = keep(has_trait(&args->hydro, n, TRAIT_FLUID), in->pressure);
   }
 }
 
@@ -128,8 +130,9 @@ KERNEL_FN Push push_of(const HydroView *hydro, Form form, const Link *link, cons
       form & VISCOSITY_KERNEL ? pressure * pull + half_pi * (end->det_h * viscous_pull) : (pressure + half_pi) * pull;
   if (form & DAMAGEABLE)
     push.unfelt = (1 - link->coupling) * vec_dot(link->v, vec_add_scaled(stress, pressure * pull, k.along));
-  if (!(form & BLENDED_MASSES)) return push;
-  const real share = mass_share(equal(end->material, other->material), end->mass, other->mass);
+  if (!(form & (BLENDED_MASSES | CONJUGATE))) return push;
+  const Blend near = {end->material, end->mass, end->density}, far = {other->material, other->mass, other->density};
+  const real share = mass_share(form, near, far);
   const Push blended = {share * push.radial, vec_scale(share, push.oblique), share * push.unfelt};
   return blended;
 }
@@ -166,8 +169,7 @@ KERNEL_FN real conducted_heat(const HydroView *hydro, Form form, Separation s, c
   const real density = 0.5f * (a->density + b->density), jump = real_abs(a->pressure - b->pressure);
   const real speed_over_density = jump * rsqrt_or_zero((jump * density) * square(density));
   const real heat = broadcast(0.5 * hydro->conduction) * (b->energy - a->energy) * slopes * speed_over_density;
-  const mask one_fluid = equal(positive_part(a->material), b->material);
-  return form & SEVERAL_MATERIALS ? keep(one_fluid, heat) : heat;
+  return form & SEVERAL_MATERIALS ? keep(equal(a->material, b->material), heat) : heat;
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {

@@ -4,6 +4,7 @@
 #include "physics/material/liquid.h"
 #include "physics/smoothing/asph.h"
 #include "physics/solid/bond.h"
+#include "physics/solid/strain.h"
 #include "physics/solid/stress.h"
 #include "physics/viscosity/switches.h"
 
@@ -13,7 +14,7 @@ typedef PassArgs Args;
 typedef struct {
   Vec x, v;
   Scale scale;
-  real mass, material, volume;
+  real material, mass, density, volume;
   Bond bond;
 } In;
 
@@ -25,15 +26,18 @@ typedef struct {
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) {
-  return args->hydro.features &
-         (LIQUIDS | SEVERAL_MATERIALS | BLENDED_MASSES | CORRECTED_GRADIENT | ASPH | DAMAGEABLE | CUBIC_KERNELS);
+  return args->hydro.features & (CONJUGATE | LIQUIDS | SEVERAL_MATERIALS | BLENDED_MASSES | CORRECTED_GRADIENT | ASPH |
+                                 DAMAGEABLE | CUBIC_KERNELS);
 }
-#define FAST_FORMS(DO) \
-  DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS) DO(lean, CUBIC_KERNELS) DO(sph_limited, CORRECTED_GRADIENT)
+#define FAST_FORMS(DO)                                        \
+  DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS)                 \
+  DO(lean, CUBIC_KERNELS) DO(sph_limited, CORRECTED_GRADIENT) \
+      DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_vec(r, &in->v), record_real(r, &in->mass), record_scale(r, form, &in->scale);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
+  if (form & CONJUGATE) record_real(r, &in->density);
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) record_real(r, &in->volume);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
 }
@@ -51,7 +55,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   in->x = load_position(field[POSITION], n), in->v = load_vec(field[VELOCITY], n);
   in->mass = load(field[MASS], n), in->scale = load_scale(field, form, n);
   if (form & DAMAGEABLE) in->bond = load_bond(field, n);
-  if (form & SEVERAL_MATERIALS) in->material = load(field[MATERIAL], n);
+  if (form & SEVERAL_MATERIALS) in->material = signed_material(&args->hydro, n);
+  if (form & CONJUGATE) in->density = load(field[DENSITY], n);
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) in->volume = in->mass / load(field[DENSITY], n);
 }
 
@@ -73,8 +78,8 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separa
   }
   sum->count += keep(pair.live, broadcast(1));
 
-  real mass = other->mass;
-  if (form & BLENDED_MASSES) mass *= mass_share(equal(own->material, other->material), own->mass, other->mass);
+  const Blend near = {own->material, own->mass, own->density}, far = {other->material, other->mass, other->density};
+  const real mass = other->mass * mass_share(form, near, far);
   const Vec weighted = vec_scale(mass * k.pull, s.x);
   sum->b = tensor_add(sum->b, tensor_outer(v, weighted));
   if (form & CORRECTED_GRADIENT) sum->m = sym_add(sum->m, sym_outer(s.x, weighted));
@@ -113,7 +118,7 @@ KERNEL_FN Tensor velocity_gradient(Form form, int dimension, const Out *sum, Sca
 KERNEL_FN real density_rate(const HydroView *hydro, Form form, Nodes n, const Out *sum, Scale scale, real divergence) {
   const View *field = hydro->field.of;
   const real density = load(field[DENSITY], n), det = det_h(scale.inverse_h, hydro->dimension);
-  if (!(hydro->features & CONJUGATE_DENSITY)) return -density * divergence;
+  if (!(form & CONJUGATE)) return -density * divergence;
   const real trace = tensor_trace(form & ASPH ? tensor_product(sum->b, sym_full(sym_square(scale.h))) : sum->b);
   real conjugate = -det * trace * inverse_omega(hydro, sum);
   if (form & LIQUIDS) {
@@ -123,6 +128,25 @@ KERNEL_FN real density_rate(const HydroView *hydro, Form form, Nodes n, const Ou
     conjugate -= surface_relaxation(hydro, n, exposed, cover);
   }
   return choose(has_trait(hydro, n, TRAIT_INTEGRATED), conjugate, -density * divergence);
+}
+
+KERNEL_FN void finish_stress(const HydroView *hydro, Form form, Nodes n, const Out *sum, Scale scale, Tensor gradient) {
+  const View *field = hydro->field.of;
+  const Sym stress = load_sym(field[STRESS], n);
+  if (form & CONJUGATE) {
+    const real factor = det_h(scale.inverse_h, hydro->dimension) / load(field[DENSITY], n);
+    const real inverse = inverse_omega(hydro, sum);
+    const Sym m = between_scales(form, scale, sym_scale(factor, sum->m));
+    const Sym correction = between_scales(
+        form, scale,
+        form & CORRECTED_GRADIENT ? bounded_inverse(m, hydro->dimension) : sym_scale(inverse, sym_identity()));
+    // A surface node counts for as much of a node in the stress's force as in the pressure's.
+    const real weight =
+        form & CORRECTED_GRADIENT ? sym_trace(m) / broadcast(hydro->dimension) : divide_or_zero(broadcast(1), inverse);
+    store_tensor(field[CORRECTED_STRESS], n, corrected_stress(form, scale, sym_scale(weight, stress), correction));
+    gradient = tensor_product(tensor_scale(factor, sum->b), sym_full(correction));
+  }
+  store_sym(field[STRESS_RATE], n, stress_rate(stress, load(field[SHEAR_MODULUS], n), gradient, hydro->dimension));
 }
 
 KERNEL_FN void finish_smoothing_scale(const HydroView *hydro, Form form, Nodes n, const Out *sum, Scale scale,
@@ -158,9 +182,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   }
   if (hydro->features & KEEPS_GRADIENT) store_tensor(field[VELOCITY_GRADIENT], n, gradient);
   if (hydro->features & MORRIS_MONAGHAN) store_morris_monaghan_rates(field, n, divergence);
-  if (hydro->features & STRENGTH)
-    store_sym(field[STRESS_RATE], n,
-              stress_rate(load_sym(field[STRESS], n), load(field[SHEAR_MODULUS], n), gradient, hydro->dimension));
+  if (hydro->features & STRENGTH) finish_stress(hydro, form, n, sum, scale, gradient);
   store(field[DIVERGENCE], n, divergence);
   store(field[DENSITY_RATE], n, density_rate(hydro, form, n, sum, scale, divergence));
   store(field[INVERSE_OMEGA], n, inverse_omega(hydro, sum));

@@ -11,13 +11,13 @@
 
 // The tensors are over Omega rho^2.
 typedef struct {
-  Sym deviatoric;
-  Sym tension;    // the positive part of the whole stress
-  real strength;  // of the correction, from 0 to 1
+  Tensor deviatoric;  // with the correction of strain.h, if any
+  Sym tension;        // the positive part of the whole stress
+  real strength;      // of the correction, from 0 to 1
 } StressTerms;
 
 KERNEL_FN void record_stress(Record *r, Form form, StressTerms *terms) {
-  record_sym(r, &terms->deviatoric);
+  record_tensor(r, &terms->deviatoric);
   if (form & TENSILE_CORRECTION) record_sym(r, &terms->tension), record_real(r, &terms->strength);
 }
 
@@ -28,8 +28,9 @@ KERNEL_FN Sym tension_of(Sym deviatoric, real pressure) {
 KERNEL_FN StressTerms load_stress(const HydroView *hydro, Form form, Nodes n, real factor, real pressure_term) {
   const View *field = hydro->field.of;
   const Sym deviatoric = sym_scale(factor, load_sym(field[STRESS], n));
-  StressTerms terms = {deviatoric, form & TENSILE_CORRECTION ? tension_of(deviatoric, pressure_term) : deviatoric,
-                       broadcast(1)};
+  StressTerms terms = {
+      form & CONJUGATE ? tensor_scale(factor, load_tensor(field[CORRECTED_STRESS], n)) : sym_full(deviatoric),
+      form & TENSILE_CORRECTION ? tension_of(deviatoric, pressure_term) : deviatoric, broadcast(1)};
   if ((form & TENSILE_CORRECTION) && hydro->tempered_repulsion) {
     const real full = broadcast(FULL_REPULSION_STRAIN) * square(load(field[SOUND_SPEED], n));
     terms.strength = clamp(divide_or_zero(sym_trace(terms.tension) * load(field[DENSITY], n), full), 0, 1);
@@ -47,14 +48,11 @@ KERNEL_FN real repulsion(const HydroView *hydro, Sample k) {
 // What the deviatoric stress and the correction add to the pressure term, applied to Sample.along.
 KERNEL_FN Vec stress_push(const HydroView *hydro, Form form, const StressTerms *terms, real pressure_term,
                           real coupling, Sample k) {
-  const Sym passed = sym_scale(coupling, terms->deviatoric);
-  Sym added = sym_scale(broadcast(-1), passed);
-  if (form & TENSILE_CORRECTION) {
-    const mask cracked = less(coupling, broadcast(1));
-    const bool own_tension = (form & DAMAGEABLE) && any_lane(cracked);
-    added = sym_add_scaled(
-        added, terms->strength * repulsion(hydro, k),
-        own_tension ? sym_choose(cracked, tension_of(passed, pressure_term), terms->tension) : terms->tension);
-  }
-  return sym_times(added, k.along);
+  const Tensor passed = tensor_scale(coupling, terms->deviatoric);
+  if (!(form & TENSILE_CORRECTION)) return vec_scale(broadcast(-1), tensor_times(passed, k.along));
+  const mask cracked = less(coupling, broadcast(1));
+  const Sym tension = (form & DAMAGEABLE) && any_lane(cracked)
+                          ? sym_choose(cracked, tension_of(symmetric_part(passed), pressure_term), terms->tension)
+                          : terms->tension;
+  return tensor_times(tensor_sub(sym_full(sym_scale(terms->strength * repulsion(hydro, k), tension)), passed), k.along);
 }
