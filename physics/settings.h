@@ -54,6 +54,7 @@ typedef struct {
   Domain domain;
   double gravity[3];
   bool has_fixed_velocity;  // some region has; the field FIXED_VELOCITY must then be written
+  double file_mean_h;       // from the mean spacing of the coarsest file of nodes; 0 with no file
   Hydro hydro;
   Stepping stepping;
   const Material *materials;  // must outlive the simulation

@@ -11,6 +11,9 @@ enum { MAX_SETTLING_ROUNDS = 50 };
 // How far the density of the coarsest node may fall before the default h_max stops its support from following.
 #define RAREFACTION_FOLLOWED 1000.0
 
+// A file's smoothing lengths that are this many times too small say nothing of h_max.
+#define FAR_TOO_SMALL 3.0
+
 static void fill_if_present(Simulation *simulation, int index, double value) {
   FieldList *fields = &simulation->fields;
   if (!field_exists(fields, index)) return;
@@ -47,9 +50,7 @@ static void start_models(Simulation *simulation) {
 }
 
 // The limits follow from the initial nodes, so that they hold in any units.
-static void set_limits(Simulation *simulation) {
-  double range[RANGE_COUNT] = {0};
-  measure_ranges(simulation, range);
+static void set_limits(Simulation *simulation, const double range[RANGE_COUNT]) {
   Hydro *settings = &simulation->settings.hydro;
   if (settings->h_max == 0) {
     settings->h_max =
@@ -82,11 +83,33 @@ static void settle_smoothing_scale(Simulation *simulation) {
   reset_rates(simulation);
 }
 
-void simulation_add_given_fields(Simulation *simulation) {
-  static const FieldSpec density = {"given_density", SHAPE_SCALAR, ROLE_CONSTANT},
-                         pressure = {"given_pressure", SHAPE_SCALAR, ROLE_CONSTANT};
-  field_list_add(&simulation->fields, &simulation->executor->memory, GIVEN_DENSITY, &density);
-  field_list_add(&simulation->fields, &simulation->executor->memory, GIVEN_PRESSURE, &pressure);
+// The default h_max follows from the guesses. If they prove far too small, it follows from the files' spacing instead.
+static void outgrow_small_guesses(Simulation *simulation, double range[RANGE_COUNT]) {
+  Settings *settings = &simulation->settings;
+  const double far_above_guesses = FAR_TOO_SMALL * range[RANGE_H];
+  if (settings->file_mean_h <= far_above_guesses) return;
+  double settled[RANGE_COUNT] = {0};
+  measure_ranges(simulation, settled);
+  if (settled[RANGE_H] <= far_above_guesses) return;
+  settings->hydro.h_max = 0;
+  range[RANGE_H] = settings->file_mean_h;
+  set_limits(simulation, range);
+  settle_smoothing_scale(simulation);
+}
+
+void simulation_add_given_fields(Simulation *simulation, bool sums_all) {
+  static const FieldSpec specs[] = {{"given_region", SHAPE_SCALAR, ROLE_CONSTANT},
+                                    {"given_density", SHAPE_SCALAR, ROLE_CONSTANT},
+                                    {"given_pressure", SHAPE_SCALAR, ROLE_CONSTANT},
+                                    {"summed_density", SHAPE_SCALAR, ROLE_CONSTANT}};
+  for (int index = GIVEN_REGION; index <= (sums_all ? SUMMED_DENSITY : GIVEN_DENSITY); index++)
+    field_list_add(&simulation->fields, &simulation->executor->memory, index, &specs[index - GIVEN_REGION]);
+}
+
+void simulation_remove_given_fields(Simulation *simulation) {
+  for (int index = GIVEN_REGION; index <= SUMMED_DENSITY; index++) {
+    if (field_exists(&simulation->fields, index)) field_list_remove(&simulation->fields, index);
+  }
 }
 
 static void sum_density_of_every_material(Simulation *simulation) {
@@ -111,10 +134,12 @@ static void find_unknown_densities(Simulation *simulation) {
   sum_density_of_every_material(simulation);
   const double *given = field_on_host(fields, GIVEN_DENSITY, ACCESS_READ);
   const double *pressure = field_on_host(fields, GIVEN_PRESSURE, ACCESS_READ);
+  double *sum = field_on_host(fields, SUMMED_DENSITY, ACCESS_WRITE);
   const double *material = field_on_host(fields, MATERIAL, ACCESS_READ);
   double *density = field_on_host(fields, DENSITY, ACCESS_UPDATE),
          *energy = field_on_host(fields, ENERGY, ACCESS_UPDATE);
   for (int i = 0; i < fields->nodes && is_ok(status); i++) {
+    sum[i] = density[i];
     if (given[i] > 0) density[i] = given[i];
     if (isnan(pressure[i])) continue;
     energy[i] += material_energy(&simulation->settings.materials[(int)material[i]], density[i], pressure[i]);
@@ -123,16 +148,19 @@ static void find_unknown_densities(Simulation *simulation) {
            pressure[i], density[i], node_id(simulation, i));
     }
   }
-  field_list_remove(fields, GIVEN_DENSITY), field_list_remove(fields, GIVEN_PRESSURE);
 }
 
 bool simulation_start(Simulation *simulation) {
-  set_limits(simulation);
+  const bool default_h_max = simulation->settings.hydro.h_max == 0;
+  double range[RANGE_COUNT] = {0};
+  measure_ranges(simulation, range);
+  set_limits(simulation, range);
   set_pressure(simulation);
   start_models(simulation);
   settle_smoothing_scale(simulation);
+  if (default_h_max) outgrow_small_guesses(simulation, range);
   rebuild_pairs(simulation);
-  if (field_exists(&simulation->fields, GIVEN_DENSITY)) find_unknown_densities(simulation);
+  if (field_exists(&simulation->fields, GIVEN_PRESSURE)) find_unknown_densities(simulation);
   sum_density(simulation);
   set_pressure(simulation);
 

@@ -55,7 +55,7 @@ static bool start(Run *run) {
   if (!run->options->restart && !setup_survey(&problem->setup)) return false;
   if (!run->options->quiet) print_opening(problem, &run->executor);
   if (!simulation_create(simulation, &run->executor, &problem->settings, (int)problem->setup.own_nodes)) return false;
-  if (!run->options->restart) return setup_fill(&problem->setup, simulation) && simulation_start(simulation);
+  if (!run->options->restart) return setup_start(&problem->setup, simulation);
 
   if (!checkpoint_load(&run->restart, simulation, &run->output.series)) return false;
   if (!run->options->quiet)

@@ -1,5 +1,6 @@
 // Writing the initial nodes into a simulation's fields.
 
+#include "app/setup/density_fit.h"
 #include "app/setup/repeated_ids.h"
 #include "app/setup/setup.h"
 #include "physics/start.h"
@@ -9,8 +10,9 @@ typedef struct {
   const Region *region;
   int64_t stored, region_start, stride;
   uint64_t *ids;
-  double *values[NODE_VALUE_COUNT], *given_density, *given_pressure;  // NULL where the run has no such field
-  int64_t dropped[NODE_VALUE_COUNT];                                  // numbers other than 0, in this region
+  double *given_density, *given_region;
+  double *values[NODE_VALUE_COUNT], *given_pressure;  // NULL where the run has no such field
+  int64_t dropped[NODE_VALUE_COUNT];                  // numbers other than 0, in this region
 } Filling;
 
 static double *column(FieldList *fields, int index) {
@@ -48,7 +50,9 @@ static void store_node(Filling *to, Node *node) {
   const int64_t i = to->stored++;
   const uint64_t number = region->own_nodes.first + to->stored - to->region_start;
   to->ids[i] = region->id_offset + (region->file ? node->id : number);
-  if (to->given_density) to->given_density[i] = node->density, to->given_pressure[i] = node->pressure;
+  to->given_density[i] = node->density;
+  to->given_region[i] = region->index;
+  if (to->given_pressure) to->given_pressure[i] = node->pressure;
   if (node->density == 0) node->density = node->mass / pow(region->spacing, to->setup->settings->domain.dimension);
   for (int v = 0; v < NODE_VALUE_COUNT; v++) {
     const double *value = node_value(node, &node_values[v]);
@@ -71,25 +75,31 @@ static bool fill_node(void *context, int64_t site, Node *node) {
   return true;
 }
 
-bool setup_fill(const Setup *setup, Simulation *simulation) {
+static bool fill(const Setup *setup, Simulation *simulation) {
   FieldList *fields = &simulation->fields;
-  if (setup->lacks_density) simulation_add_given_fields(simulation);
   Filling filling = {.setup = setup,
                      .stride = fields->stride,
                      .ids = identity_on_host(fields, ID, ACCESS_WRITE),
                      .given_density = column(fields, GIVEN_DENSITY),
+                     .given_region = column(fields, GIVEN_REGION),
                      .given_pressure = column(fields, GIVEN_PRESSURE)};
   for (int v = 0; v < NODE_VALUE_COUNT; v++) filling.values[v] = column(fields, node_values[v].field);
   if (!is_ok(simulation->executor->status)) return false;
 
-  bool has_file = false;
   for (const Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
     filling.region = region, filling.region_start = filling.stored;
     if (!setup_visit(setup, region, fill_node, &filling)) return false;
     if (filling.stored - filling.region_start < region->own_nodes.end - region->own_nodes.first)
       return deck_fail(region->section, "file", "it changed while it was being read");
     if (region->file) warn_of_dropped(&filling);
-    has_file |= region->file != NULL;
   }
-  return !has_file || refuse_repeated_ids(setup, filling.ids);  // only a file can repeat one
+  return !setup->has_file || refuse_repeated_ids(setup, filling.ids);  // only a file can repeat one
+}
+
+bool setup_start(const Setup *setup, Simulation *simulation) {
+  simulation_add_given_fields(simulation, setup->has_file);
+  if (!fill(setup, simulation) || !simulation_start(simulation)) return false;
+  warn_of_unfit_densities(setup, simulation);
+  simulation_remove_given_fields(simulation);
+  return ranks_agree(setup->ranks);
 }

@@ -10,6 +10,9 @@
 
 enum { MAX_PARTS = 100000, PARTICLE_TYPES = 7 };
 
+static const char *const unit_names[UNIT_COUNT] = {"Unit length in cgs (U_L)", "Unit mass in cgs (U_M)",
+                                                   "Unit time in cgs (U_t)"};
+
 static bool close_part(const NodeFile *file, FilePart *part) {
   const Status *status = part->file.status;
   part_close(part);
@@ -34,10 +37,17 @@ static const char *describe_box(Deck *deck, FilePart *part) {
   return size ? deck_format(deck, "the file's box runs from 0 to BoxSize = %s", size) : "the file has no BoxSize";
 }
 
+static void read_sides(NodeFile *file, FilePart *part) {
+  double lo[MOST_ATTRIBUTE_VALUES] = {0}, hi[MOST_ATTRIBUTE_VALUES] = {0};
+  if (!part_numbers(part, "/Header", "DomainMax", hi) || !part_numbers(part, "/Header", "DomainMin", lo))
+    file->has_one_side = part_numbers(part, "/Header", "BoxSize", hi) == 1;
+  for (int axis = 0; axis < 3; axis++) file->sides[axis] = file->has_one_side ? hi[0] : hi[axis] - lo[axis];
+}
+
 static const char *describe_units(Deck *deck, FilePart *part) {
-  const char *length = show_numbers(deck, part, "/Units", "Unit length in cgs (U_L)"),
-             *mass = show_numbers(deck, part, "/Units", "Unit mass in cgs (U_M)"),
-             *time = show_numbers(deck, part, "/Units", "Unit time in cgs (U_t)");
+  const char *length = show_numbers(deck, part, "/Units", unit_names[0]),
+             *mass = show_numbers(deck, part, "/Units", unit_names[1]),
+             *time = show_numbers(deck, part, "/Units", unit_names[2]);
   if (!length && !mass && !time) return "no stated units";
   return deck_format(deck, "units of %s cm, %s g and %s s", length ? length : "?", mass ? mass : "?",
                      time ? time : "?");
@@ -94,6 +104,11 @@ static double read_named_part(NodeFile *file) {
   file->box = describe_box(deck, &part);
   file->units = describe_units(deck, &part);
   file->material_names = read_own_materials(deck, &part);
+  file->states_dimension = part_first_number(&part, "/Header", "Dimension", 0) != 0;
+  read_sides(file, &part);
+  // This program's snapshots hold ones whatever the deck's units.
+  for (int u = 0; u < UNIT_COUNT && !file->material_names; u++)
+    file->cgs_units[u] = part_first_number(&part, "/Units", unit_names[u], 0);
   warn_of_header(file, &part);
   const double parts = part_first_number(&part, "/Header", "NumFilesPerSnapshot", 1);
   const double low = part_first_number(&part, "/Header", "NumPart_Total", NAN);

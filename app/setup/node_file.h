@@ -5,6 +5,8 @@
 #include "kernels/ranks.h"
 #include "physics/settings.h"
 
+enum { UNIT_COUNT = 3 };
+
 typedef struct {
   Section *section;
   const Settings *settings;
@@ -16,7 +18,11 @@ typedef struct {
   const char *box, *units;     // in words
   const char *material_names;  // one a line; NULL unless this program wrote the file
   const char *without_energy;  // why some nodes have none, or NULL
-  bool without_velocity;
+  bool without_velocity, states_dimension;
+
+  // Each number is 0 if the file does not state it.
+  double sides[3], cgs_units[UNIT_COUNT];  // of the box; of length, mass and time
+  bool has_one_side;                       // which stands for all three
 
   // Of all rows.
   uint64_t least_id, greatest_id;

@@ -5,6 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+// In mean smoothing lengths. From a smaller guess, the length would not settle in the rounds that it has.
+#define LEAST_GUESS 1e-5
+
 bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor visitor, void *context) {
   if (region->file) return node_file_visit(region->file, first, end, visitor, context);
   for (int64_t cell = first; cell < end; cell++) {
@@ -38,13 +41,33 @@ bool region_fills(const Region *region, const Domain *domain, const double posit
   return inside != 0;
 }
 
+// A file may have rounded a node on a face to single precision.
+static double face_slack(const Region *region, const Domain *domain, int axis) {
+  const double farthest = fmax(fabs(domain->lo[axis]), fabs(domain->hi[axis]));
+  return ON_FACE * region->cell_size[axis] + (region->file ? fmin(FLT_EPSILON * farthest, region->spacing) : 0);
+}
+
+// A node that is farther out than a support has not drifted there: its file belongs in another box.
+bool region_wrap(const Region *region, const Settings *settings, Node *node) {
+  const Domain *domain = &settings->domain;
+  bool moved = false;
+  for (int axis = 0; region->file && axis < domain->dimension; axis++) {
+    const double support = kernel_extent(settings->hydro.kernel) * region_mean_h(region, settings);
+    const double x = node->position[axis], lo = domain->lo[axis], hi = domain->hi[axis];
+    const double slack = face_slack(region, domain, axis), beyond = fmax(lo - x, x - hi);
+    const bool on_or_inside = x >= lo - slack && x <= hi + slack;
+    if (domain->lo_face[axis] != FACE_PERIODIC || on_or_inside || beyond > fmin(support, (hi - lo) / 4)) continue;
+    node->position[axis] += x < lo ? hi - lo : lo - hi;
+    moved = true;
+  }
+  return moved;
+}
+
 static void check_faces(const Region *region, const Domain *domain, const Node *node) {
   const char *cause = "a node lies beyond a reflecting or periodic face of the domain";
   for (int axis = 0; axis < domain->dimension; axis++) {
     const double x = node->position[axis], lo = domain->lo[axis], hi = domain->hi[axis];
-    // A file may have rounded a node on a face to single precision.
-    const double rounding = region->file ? fmin(FLT_EPSILON * fmax(fabs(lo), fabs(hi)), region->spacing) : 0;
-    const double slack = ON_FACE * region->cell_size[axis] + rounding;
+    const double slack = face_slack(region, domain, axis);
     bool below = domain->lo_face[axis] != FACE_OPEN && x < lo - slack;
     bool above = domain->hi_face[axis] != FACE_OPEN && x > hi + slack;
     if (!below && !above) continue;
@@ -105,11 +128,17 @@ static void set_energy(const Region *region, const Material *material, Node *nod
   if (!isfinite(node->energy)) refuse_value(region, key, "no finite energy gives this pressure", node->position);
 }
 
+static void guess_length(const Region *region, const Settings *settings, Node *node) {
+  const double mean = 1 / region_mean_h(region, settings);
+  if (node->inverse_h == 0 || (region->caps_lengths && node->inverse_h < mean)) node->inverse_h = mean;
+  node->inverse_h = fmin(node->inverse_h, mean / LEAST_GUESS);
+}
+
 bool region_evaluate(const Region *region, const Settings *settings, Node *node) {
   if (!set_material(region, node)) return false;
   const Material *material = &settings->materials[(int)node->material];
   check_faces(region, &settings->domain, node);
-  if (node->inverse_h == 0) node->inverse_h = 1 / (settings->hydro.nodes_per_h * region->spacing);
+  guess_length(region, settings, node);
   node->fixed_velocity = region->fixed_velocity;
   node->pressure = NAN;
   if (region->velocity) evaluate(region, "velocity", region->velocity, node->position, node->velocity);

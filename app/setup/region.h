@@ -28,6 +28,9 @@ typedef struct {
   Share own_nodes, own_sites;  // this rank's nodes, counted through the region, and sites that hold them all
   int64_t nodes_before;        // the first of those sites
   uint64_t id_offset;          // added to a file's IDs, or to the count of a lattice's nodes
+
+  // Set by setup_survey.
+  bool caps_lengths;  // at the mean smoothing length, since the file's are far too large
 } Region;
 
 enum { BY_NAME = -1 };
@@ -40,6 +43,14 @@ bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor 
 
 // Whether the point is inside the region's box and passes its `where`.
 bool region_fills(const Region *region, const Domain *domain, const double position[3]);
+
+// Brings a file's node back from just beyond a periodic face. Returns whether it moved.
+bool region_wrap(const Region *region, const Settings *settings, Node *node);
+
+// The smoothing length that suits the region's spacing.
+static inline double region_mean_h(const Region *region, const Settings *settings) {
+  return settings->hydro.nodes_per_h * region->spacing;
+}
 
 // Completes a visited node from the region's keys, and checks it.
 bool region_evaluate(const Region *region, const Settings *settings, Node *node);

@@ -4,7 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/setup/file_fit.h"
+
 enum { BLOCKS_OF_RANK = 64 };
+
+// Smoothing lengths that fit claim about one mean cell a node, however the nodes cluster. The first search costs in
+// proportion, so a file's lengths are capped if they claim more than this.
+enum { MOST_CELLS_CLAIMED = 32 };
 
 Setup setup_read(Deck *deck, Settings *settings, Ranks *ranks, bool makes_nodes) {
   Setup setup = {deck, settings, ranks, .region_count = deck_count(deck, "region"),
@@ -19,6 +25,10 @@ Setup setup_read(Deck *deck, Settings *settings, Ranks *ranks, bool makes_nodes)
   for (int i = 0; (section = deck_next(deck, "region", section)); i++) {
     setup.regions[i] = region_read(section, i, settings, ranks, makes_nodes);
     settings->has_fixed_velocity |= setup.regions[i].fixed_velocity;
+    if (setup.regions[i].file) {
+      setup.has_file = true;
+      settings->file_mean_h = fmax(settings->file_mean_h, region_mean_h(&setup.regions[i], settings));
+    }
     sites += setup.regions[i].sites;
     if (sites > site_limit(ranks))
       deck_fail(section, setup.regions[i].file ? "file" : "nodes", "together the regions pass " SITE_LIMIT_TEXT,
@@ -27,6 +37,7 @@ Setup setup_read(Deck *deck, Settings *settings, Ranks *ranks, bool makes_nodes)
   for (int i = 0; (section = deck_next(deck, "source", section)); i++) {
     setup.sources[i] = source_read(section, settings->domain.dimension);
   }
+  if (is_ok(deck->status)) warn_of_unfit_files(&setup);
   return setup;
 }
 
@@ -41,16 +52,22 @@ typedef struct {
   int64_t nodes;  // of the region, before the next site
 } Visit;
 
+static bool is_removed(const Setup *setup, const Region *region, const double position[3]) {
+  for (const Region *later = region + 1; region->overlapped && later < setup->regions + setup->region_count; later++) {
+    if (later->takes_space && region_fills(later, &setup->settings->domain, position)) return true;
+  }
+  return false;
+}
+
 static bool visit_if_kept(void *context, int64_t site, Node *node) {
   Visit *visit = context;
   const Setup *setup = visit->setup;
   const Region *region = visit->region;
   const Domain *domain = &setup->settings->domain;
-  bool kept = true;
-  for (int later = region->index + 1; kept && region->overlapped && later < setup->region_count; later++) {
-    kept = !setup->regions[later].takes_space || !region_fills(&setup->regions[later], domain, node->position);
-  }
+  bool kept = !is_removed(setup, region, node->position);
   kept = kept && (!is_filtered(region) || region_fills(region, domain, node->position));
+  // After the filter, so that a box cut from a larger file takes in no nodes from around it.
+  if (kept && region_wrap(region, setup->settings, node)) kept = !is_removed(setup, region, node->position);
   const bool wanted = kept && visit->nodes >= visit->wanted.first && visit->nodes < visit->wanted.end;
   visit->nodes += kept;
   return is_ok(setup->deck->status) && (!wanted || visit->visitor(visit->context, site, node));
@@ -149,14 +166,18 @@ bool setup_count(Setup *setup) {
 typedef struct {
   Setup *setup;
   const Region *region;
+  double cells_claimed;  // a sum of whole numbers, which is the same in any order
 } Survey;
 
 static bool survey_node(void *context, int64_t site, Node *node) {
   (void)site;
-  const Survey *survey = context;
+  Survey *survey = context;
   Setup *setup = survey->setup;
   if (!region_evaluate(survey->region, setup->settings, node)) return false;
-  setup->lacks_density |= node->density == 0;
+  if (survey->region->file) {
+    const double h_over_mean = 1 / (node->inverse_h * region_mean_h(survey->region, setup->settings));
+    survey->cells_claimed += rint(pow(h_over_mean, setup->settings->domain.dimension));
+  }
   for (Source *source = setup->sources; source < setup->sources + setup->source_count; source++) {
     if (source_covers(source, &setup->settings->domain, node->position)) source_add_mass(source, node->mass);
   }
@@ -164,13 +185,14 @@ static bool survey_node(void *context, int64_t site, Node *node) {
 }
 
 bool setup_survey(Setup *setup) {
-  for (const Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
-    setup_visit(setup, region, survey_node, &(Survey){setup, region});
+  for (Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
+    Survey survey = {setup, region};
+    setup_visit(setup, region, survey_node, &survey);
     if (!ranks_agree(setup->ranks)) return false;  // so that any count of ranks reports the same first fault
+    if (!region->file) continue;
+    ranks_reduce(setup->ranks, &survey.cells_claimed, 1, 0);
+    region->caps_lengths = survey.cells_claimed > MOST_CELLS_CLAIMED * (double)region->file->rows;
   }
-  int64_t ranks_lacking = setup->lacks_density;
-  ranks_sum_integers(setup->ranks, &ranks_lacking, 1);
-  setup->lacks_density = ranks_lacking > 0;
   for (int i = 0; i < setup->source_count; i++) source_settle(&setup->sources[i], setup->ranks);
   return is_ok(setup->deck->status);
 }

@@ -12,7 +12,7 @@ typedef struct {
   Source *sources;
   int region_count, source_count;
   int64_t nodes, own_nodes;  // of all ranks, and of this one
-  bool lacks_density;        // at some node, as the survey found
+  bool has_file;
 } Setup;
 
 // The result lasts as long as the deck and the settings. All ranks make these calls together, in this order, and each
@@ -25,8 +25,8 @@ bool setup_count(Setup *setup);
 // Checks every node, and weighs the sources.
 bool setup_survey(Setup *setup);
 
-// Writes what simulation_start needs, and refuses a repeated ID.
-bool setup_fill(const Setup *setup, Simulation *simulation);
+// Writes the nodes, refuses a repeated ID, starts the simulation, and warns if its densities are not those stated.
+bool setup_start(const Setup *setup, Simulation *simulation);
 
 // Visits this rank's nodes of a region.
 bool setup_visit(const Setup *setup, const Region *region, NodeVisitor visitor, void *context);

@@ -149,7 +149,6 @@ def test_summing_spares_known_densities_and_sources(sph, write, option):
 
 @pytest.mark.parametrize(("length", "gamma"), [(None, 1), (0, 1), (0.1, 1), (0.6, 1), (3e-4, 1e3)])
 def test_smoothing_length_is_only_a_first_guess(sph, write, length, gamma):
-    """Without its gamma the last guess would be so small that the default h_max held it."""
     write()
     settled = load(sph)["SmoothingLength"]
     lengths = None if length is None else np.full(N, length)

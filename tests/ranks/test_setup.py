@@ -50,6 +50,15 @@ def test_files_filters_sources_and_summed_densities(sph):
     assert shared.stderr.count("beyond dimension 2") == shared.stderr.count("PlasticStrain is left out") == 1
 
 
+def test_warnings_at_the_start_are_those_of_one_rank(sph):
+    write_parts(sph.scratch, SmoothingLength=np.full(100, 1e-4))
+    keys = ("material.gas.density_update=sum", "region.old.density=0.2", "domain.boundary=periodic", "domain.lo=0.06, 0")
+    alone, shared = (sph.run(FROM_FILE + PATCH, *keys, "domain.hi=1.06, 1", ranks=ranks) for ranks in (None, 3))
+    sph.command("compare", shared.snapshots[-1], alone.snapshots[-1])
+    assert shared.report["warnings"] == alone.report["warnings"]
+    assert shared.stderr.count("[region old]: the summed density is over") == 1
+
+
 def test_an_id_repeated_on_two_ranks_is_refused(sph):
     write_parts(sph.scratch, ParticleIDs=np.where(ROWS == 99, 7, ROWS))
     assert sph.run(FROM_FILE, ranks=3, status=2).stderr.count("duplicate ID 7;") == 1
