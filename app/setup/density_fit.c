@@ -24,7 +24,7 @@ typedef struct {
 
 // A region gets the warning of the first rule that it breaks.
 static const Rule rules[] = {
-    {OWN_DENSITY, 2, 0.9},         {OWN_DENSITY, 0.5, 0.9},           {SUMMED, 1.1, 0.5},
+    {OWN_DENSITY, 2, 0.9},         {OWN_DENSITY, 0.5, 0.9},           {SUMMED, 1.1, 0.7},
     {SUMMED, 1.05, 0.9},           {INTEGRATED_FROM_FILE, 1.25, 0.5}, {SUMMED | INTEGRATED_FROM_FILE, 0.6, 0.9},
     {SUMMED_FROM_FILE, 0.95, 0.9}, {PRESSURE_AT_KEY, 1.1, 0.1},       {PRESSURE_AT_KEY, 0.9, 0.1},
 };

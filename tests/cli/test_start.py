@@ -1,6 +1,7 @@
 """A run starts from what its deck states, or says that it does not."""
 
 import re
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -23,6 +24,7 @@ LATTICE = "[region all]\nnodes = 16, 16\ndensity = 1\nenergy = 1\n"
 FILE = "[region all]\nfile = ../nodes.hdf5\n"
 CUBE = ("run.dimension=3", "domain.lo=0, 0, 0", "domain.hi=1, 1, 1")
 OPEN = "domain.boundary=open"
+DECKS = sorted(deck.name for deck in (Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
 N = 256
 SUM_ERROR = 0.01  # of a kernel sum over a square lattice
 
@@ -56,11 +58,15 @@ def only_warning(result):
 
 def figures(warning):
     """The count of nodes at fault, the worst value, the value expected, and the ID."""
-    return [float(x) for x in re.search(r"at (\d+) of \d+ nodes, at worst (\S+) for (\S+) at ID (\d+)", warning).groups()]
+    return [
+        float(x) for x in re.search(r"at (\d+) of \d+ nodes, at worst (\S+) for (\S+) at ID (\d+)", warning).groups()
+    ]
 
 
 @pytest.mark.parametrize("option", ["hydro.scheme=sph", "hydro.scheme=spheral", "execution.backend=emulated"])
-@pytest.mark.parametrize("keys", [("region.all.nodes=64, 4",), (*CUBE, "region.all.nodes=50, 3, 3")], ids=["2-D", "3-D"])
+@pytest.mark.parametrize(
+    "keys", [("region.all.nodes=64, 4",), (*CUBE, "region.all.nodes=150, 3, 3")], ids=["2-D", "3-D"]
+)
 def test_stretched_cells(sph, keys, option):
     result = sph.run(BOX + GAS + LATTICE, *keys, option)
     density, warning = first(result, "Density"), only_warning(result)
@@ -84,7 +90,7 @@ SOUND_LATTICES = {
     "free surface": (OPEN, "region.all.nodes=4, 4"),
     "free surface in 3-D": (*CUBE, OPEN, "region.all.nodes=4, 4, 4"),
     "jump": ("region.all.density=x < 0.5 ? 1 : 100",),
-    "jitter": ("region.all.jitter=0.5",),
+    "jitter": ("region.all.jitter=1",),
     "jitter in 3-D": (*CUBE, "region.all.nodes=8, 8, 8", "region.all.jitter=0.3"),
     "close packed": ("region.all.lattice=close_packed",),
     "oblong cells": ("region.all.nodes=24, 16",),
@@ -98,7 +104,18 @@ def test_a_sound_lattice_gets_no_warning(sph, case):
     assert sph.run(BOX + GAS + LATTICE, *SOUND_LATTICES[case]).report["warnings"] == []
 
 
-@pytest.mark.parametrize(("density", "sum_over_stated"), [("2", 0.5), ("0.93", 1 / 0.93), ("x < 0.25 ? 1.5 : 1", 1 / 1.5)])
+@pytest.mark.parametrize("deck", DECKS)
+def test_an_example_starts_without_a_warning(sph, deck):
+    run = sph.prepare(f"inputs/{deck}", "constants.n=8", "run.max_steps=1", "output.snapshots=false", "--threads", 1)
+    with sph.started(run) as process:
+        output = process.communicate()[0]
+    assert process.returncode in (0, 1), output  # one coarse step need not meet the bounds of [verify]
+    assert run.report["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    ("density", "sum_over_stated"), [("2", 0.5), ("0.93", 1 / 0.93), ("x < 0.25 ? 1.5 : 1", 1 / 1.5)]
+)
 def test_a_file_that_cannot_start_at_the_stated_pressure(sph, density, sum_over_stated):
     write(sph)
     warning = only_warning(sph.run(BOX + GAS + FILE, f"region.all.density={density}", "region.all.pressure=1"))

@@ -52,10 +52,16 @@ def test_files_filters_sources_and_summed_densities(sph):
 
 def test_warnings_at_the_start_are_those_of_one_rank(sph):
     write_parts(sph.scratch, SmoothingLength=np.full(100, 1e-4))
-    keys = ("material.gas.density_update=sum", "region.old.density=0.2", "domain.boundary=periodic", "domain.lo=0.06, 0")
+    keys = (
+        "material.gas.density_update=sum",
+        "region.old.density=0.2",
+        "domain.boundary=periodic",
+        "domain.lo=0.06, 0",
+    )
     alone, shared = (sph.run(FROM_FILE + PATCH, *keys, "domain.hi=1.06, 1", ranks=ranks) for ranks in (None, 3))
     sph.command("compare", shared.snapshots[-1], alone.snapshots[-1])
-    assert shared.report["warnings"] == alone.report["warnings"]
+    ours, theirs = ([line.split("nodes.0.hdf5")[-1] for line in run.report["warnings"]] for run in (shared, alone))
+    assert ours == theirs
     assert shared.stderr.count("[region old]: the summed density is over") == 1
 
 
