@@ -14,6 +14,7 @@ enum {
   INTEGRATED_FROM_FILE = 4,  // a lattice's masses fit by construction
   PRESSURE_AT_KEY = 8,       // summed, from a file, with an energy from both `pressure` and `density`
   OWN_DENSITY = 16,          // from a file without `density`; its starting density is held against rho0
+  STRETCHED = 32,            // summed, in cells that are over twice as long as they are wide
 };
 
 typedef struct {
@@ -24,15 +25,30 @@ typedef struct {
 
 // A region gets the warning of the first rule that it breaks.
 static const Rule rules[] = {
-    {OWN_DENSITY, 2, 0.9},         {OWN_DENSITY, 0.5, 0.9},           {SUMMED, 1.1, 0.7},
-    {SUMMED, 1.05, 0.9},           {INTEGRATED_FROM_FILE, 1.25, 0.5}, {SUMMED | INTEGRATED_FROM_FILE, 0.6, 0.9},
-    {SUMMED_FROM_FILE, 0.95, 0.9}, {PRESSURE_AT_KEY, 1.1, 0.1},       {PRESSURE_AT_KEY, 0.9, 0.1},
+    {OWN_DENSITY, 2, 0.9},
+    {OWN_DENSITY, 0.5, 0.9},
+    {SUMMED, 1.1, 0.7},
+    {SUMMED, 1.05, 0.9},
+    {STRETCHED, 1.15, 0.5},
+    {INTEGRATED_FROM_FILE, 1.25, 0.5},
+    {SUMMED | INTEGRATED_FROM_FILE, 0.6, 0.9},
+    {SUMMED_FROM_FILE, 0.95, 0.9},
+    {PRESSURE_AT_KEY, 1.1, 0.1},
+    {PRESSURE_AT_KEY, 0.9, 0.1},
 };
 enum { RULE_COUNT = sizeof rules / sizeof *rules };
 
-static unsigned kinds_of(const Region *region, const Material *material) {
+static bool is_stretched(const Region *region, int dimension) {
+  double shortest = INFINITY, longest = 0;
+  for (int axis = 0; axis < dimension; axis++)
+    shortest = fmin(shortest, region->cell_size[axis]), longest = fmax(longest, region->cell_size[axis]);
+  return longest > 2 * shortest;
+}
+
+static unsigned kinds_of(const Region *region, const Material *material, int dimension) {
   const bool summed = material->density_update != DENSITY_INTEGRATE;
-  if (!region->file) return summed ? SUMMED : 0;
+  if (!region->file && !summed) return 0;
+  if (!region->file) return is_stretched(region, dimension) ? SUMMED | STRETCHED : SUMMED;
   unsigned kinds = summed ? SUMMED | SUMMED_FROM_FILE : INTEGRATED_FROM_FILE;
   if (summed && region->density && region->pressure) kinds |= PRESSURE_AT_KEY;
   return region->density ? kinds : kinds | OWN_DENSITY;
@@ -88,7 +104,7 @@ void warn_of_unfit_densities(const Setup *setup, Simulation *simulation) {
   for (int i = 0; i < fields->nodes; i++) {
     const int r = (int)regions[i];
     const Material *material = &setup->settings->materials[(int)materials[i]];
-    const unsigned kinds = kinds_of(&setup->regions[r], material);
+    const unsigned kinds = kinds_of(&setup->regions[r], material, setup->settings->domain.dimension);
     for (int k = 0; k < RULE_COUNT; k++) {
       if (!(rules[k].kinds & kinds)) continue;
       const bool of_rho0 = rules[k].kinds == OWN_DENSITY;

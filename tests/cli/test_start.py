@@ -81,6 +81,10 @@ def test_only_the_region_at_fault_is_named(sph):
     assert only_warning(sph.run(BOX + GAS + LATTICE + strip, OPEN)).startswith("[region strip]")
 
 
+def test_stretched_cells_beside_free_surfaces(sph):
+    assert "near cubes" in only_warning(sph.run(BOX + GAS + LATTICE, *CUBE, OPEN, "region.all.nodes=5, 15, 15"))
+
+
 def test_a_sheet_of_gas(sph):
     sheet = ("region.all.nodes=8, 8, 1", "region.all.hi=1, 1, 1/8")
     assert "more nodes thick" in only_warning(sph.run(BOX + GAS + LATTICE, *CUBE, *sheet))
