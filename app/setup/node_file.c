@@ -206,8 +206,9 @@ NodeFile *node_file_open(Section *section, const char *name, const Settings *set
   const double stated_rows = read_named_part(file);
   if (!is_ok(deck->status) || !measure_parts(file, stated_rows, ranks)) return file;
   if (find_bounds(file, ranks) && file->flattened) {
-    warn(&deck->warnings, "%s: %s has components beyond dimension %d that are not 0; all such are set to 0", file->path,
-         file->flattened, settings->domain.dimension);
+    warn(&deck->warnings,
+         "%s: %s has components beyond dimension %d that are not 0; all such are set to 0; check the deck's dimension",
+         file->path, file->flattened, settings->domain.dimension);
   }
   return file;
 }

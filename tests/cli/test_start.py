@@ -149,6 +149,7 @@ def test_a_file_in_other_units_than_its_material(sph, stated):
 
 UNFIT_FILES = {
     "plane in 3-D": ({}, CUBE, "nodes have z = 0, but the deck's dimension is 3"),
+    "solid in 2-D": ({"Coordinates": square() + np.outer(np.arange(N) / N, [0, 0, 1])}, (), "deck's dimension"),
     "smaller box": ({"Coordinates": square() / 100, "box": 0.01}, (), "period along x is 1"),
     "larger box": ({"Coordinates": square() * 1.1, "box": 1.1}, (), "BoxSize = 1.1"),
     "wider than the period": ({"Coordinates": square() * 1.12, "box": None}, (), "span 1.05 along x"),
