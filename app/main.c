@@ -1,6 +1,8 @@
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/files/hdf5_file.h"
 #include "app/options.h"
@@ -27,6 +29,13 @@ static void silence(Status *status) {
   stderr = stdout;
 }
 
+// A file would take the number of a closed stream, and get what is printed there. Writes to the stand-in still fail.
+static void occupy_closed_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
 static void dispatch(int argc, char **argv, Ranks *ranks) {
   Status *status = ranks->status;
   const char *command = argc > 1 ? argv[1] : "";
@@ -51,6 +60,7 @@ static void dispatch(int argc, char **argv, Ranks *ranks) {
 }
 
 int main(int argc, char **argv) {
+  occupy_closed_streams();
   signal(SIGXFSZ, SIG_IGN);  // a file-size limit then shows as a failed write
   hdf5_start();
   Status status = {0};

@@ -36,7 +36,10 @@ bool hdf5_check(Hdf5File *file, hid_t result, const char *object) {
   return refuse(file, object, reason);
 }
 
+// Many cluster file systems have no flock, and our files need no lock, as they are written under another name. Unlike
+// H5Pset_file_locking, the variable reaches every open, and works before HDF5 1.10.7.
 void hdf5_start(void) {
+  setenv("HDF5_USE_FILE_LOCKING", "FALSE", false);
   H5dont_atexit();  // its clean-up crashes on a file that could not be closed, as on a full disk
   H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
@@ -229,6 +232,17 @@ bool hdf5_read_table(Hdf5File *file, const char *path, Table *table) {
   bool read = describe_table(file, dataset, path, table) && read_values(file, dataset, path, table);
   H5Dclose(dataset);
   return read;
+}
+
+int64_t hdf5_attribute_count(Hdf5File *file, const char *path, const char *name) {
+  if (!file->ok || H5Aexists_by_name(file->id, path, name, H5P_DEFAULT) <= 0) return 0;
+  const hid_t attribute = H5Aopen_by_name(file->id, path, name, H5P_DEFAULT, H5P_DEFAULT);
+  if (!hdf5_check(file, attribute, name)) return 0;
+  const hid_t space = H5Aget_space(attribute);
+  const int64_t count = H5Sget_simple_extent_npoints(space);
+  H5Sclose(space);
+  H5Aclose(attribute);
+  return count;
 }
 
 bool hdf5_read_attribute(Hdf5File *file, const char *path, const char *name, int count, double *values) {

@@ -75,5 +75,8 @@ bool hdf5_read_part(Hdf5File *file, const char *path, hid_t type, Extent whole, 
 // The caller frees it. NULL, but no failure, if the dataset is not one string of a fixed and modest length.
 char *hdf5_read_text(Hdf5File *file, const char *path);
 
+// Of its values; 0 if the object has no such attribute.
+int64_t hdf5_attribute_count(Hdf5File *file, const char *path, const char *name);
+
 // Reads exactly `count` numbers. Returns false, but is no failure, if the object has no such attribute.
 bool hdf5_read_attribute(Hdf5File *file, const char *path, const char *name, int count, double *values);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,9 +34,20 @@ bool safe_file_flush(const SafeFile *file, Status *status) {
   return (close(descriptor) == 0 || safe_file_fail(file, status)) && flushed;
 }
 
+// Only a fault of the disk counts, since some file systems cannot do this at all.
+bool flush_folder_of(const char *path) {
+  char copy[PATH_MAX];
+  snprintf(copy, sizeof copy, "%s", path);
+  const int descriptor = open(dirname(copy), O_RDONLY | O_DIRECTORY);
+  const bool flushed =
+      (descriptor >= 0 && fsync(descriptor) == 0) || (errno != EIO && errno != ENOSPC && errno != EDQUOT);
+  if (descriptor >= 0) close(descriptor);
+  return flushed;
+}
+
 bool safe_file_finish(const SafeFile *file, bool written, Status *status) {
   if (written && safe_file_flush(file, status)) {
-    if (rename(file->temporary, file->path) == 0) return true;
+    if (rename(file->temporary, file->path) == 0 && flush_folder_of(file->path)) return true;
     safe_file_fail(file, status);
   }
   unlink(file->temporary);

@@ -20,8 +20,12 @@ bool safe_file_claim_space(const SafeFile *file, Status *status);
 // Waits until what this machine has written to the temporary file is on the disk.
 bool safe_file_flush(const SafeFile *file, Status *status);
 
-// Call once the temporary file is closed. Renames it if it was `written` in full, and removes it otherwise.
+// Call once the temporary file is closed. Renames it if it was `written` in full, and waits until the new name
+// is on the disk. Removes it otherwise.
 bool safe_file_finish(const SafeFile *file, bool written, Status *status);
+
+// Waits until a new name, which is part of its folder, is on the disk. A failure leaves its reason in errno.
+bool flush_folder_of(const char *path);
 
 // Reports errno as the reason why the file cannot be written. Returns false.
 bool safe_file_fail(const SafeFile *file, Status *status);

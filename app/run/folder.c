@@ -23,12 +23,14 @@ bool folder_refuse(const char *path, Status *status) {
   return fail(status, code, "cannot use %s for output: %s", path, strerror(errno));
 }
 
+static bool make_durably(const char *path) { return mkdir(path, 0777) == 0 && flush_folder_of(path); }
+
 bool folder_make(const char *folder, Status *status) {
   char path[PATH_MAX];
   if (!folder_path(path, folder, "", status)) return false;
   for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(path, 0777) != 0 && errno != EEXIST) return folder_refuse(folder, status);
+    if (!make_durably(path) && errno != EEXIST) return folder_refuse(folder, status);
     *slash = '/';
   }
   return access(path, W_OK) == 0 || folder_refuse(folder, status);
@@ -39,34 +41,42 @@ bool is_same_file(const char *path, const char *other) {
   return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-// What a file is to a run of this name. Snapshots and grids give their number.
-enum { FOREIGN = -4, SUMMARY, HISTORY, CHECKPOINT };
-
 static int kind_of(const char *file, const char *name) {
-  if (!strcmp(file, HISTORY_FILE)) return HISTORY;
-  if (!strcmp(file, REPORT_FILE) || !strcmp(file, EXACT_FILE)) return SUMMARY;
-  if (!name || strncmp(file, name, strlen(name)) != 0) return FOREIGN;
+  if (!strcmp(file, HISTORY_FILE)) return KIND_HISTORY;
+  if (!strcmp(file, REPORT_FILE) || !strcmp(file, EXACT_FILE)) return KIND_SUMMARY;
+  if (!name || strncmp(file, name, strlen(name)) != 0) return KIND_FOREIGN;
   const char *rest = file + strlen(name);
-  if (!strcmp(rest, CHECKPOINT_SUFFIX)) return CHECKPOINT;
+  if (!strcmp(rest, CHECKPOINT_SUFFIX)) return KIND_CHECKPOINT;
   if (!strncmp(rest, GRID_TAG, strlen(GRID_TAG))) rest += strlen(GRID_TAG);
-  if (*rest != '_') return strcmp(rest, ".xmf") ? FOREIGN : SUMMARY;
+  if (*rest != '_') return strcmp(rest, ".xmf") ? KIND_FOREIGN : KIND_SUMMARY;
   size_t digits = strspn(rest + 1, "0123456789");
   bool numbered = digits == 4 || ((digits == 5 || digits == 6) && rest[1] != '0');
-  return numbered && !strcmp(rest + 1 + digits, ".hdf5") ? (int)strtol(rest + 1, NULL, 10) : FOREIGN;
+  return numbered && !strcmp(rest + 1 + digits, ".hdf5") ? (int)strtol(rest + 1, NULL, 10) : KIND_FOREIGN;
+}
+
+int folder_kind_of(const char *file, const char *name) {
+  const char *suffix = strrchr(file, '.');
+  if (!suffix || strcmp(suffix, TEMPORARY_SUFFIX) != 0) return kind_of(file, name);
+  char finished[NAME_MAX + 1];
+  snprintf(finished, sizeof finished, "%.*s", (int)(suffix - file), file);
+  return kind_of(finished, name);
 }
 
 static bool is_unfinished(const char *file, const char *name) {
-  const char *suffix = strrchr(file, '.');
-  if (!suffix || strcmp(suffix, TEMPORARY_SUFFIX) != 0) return false;
-  char finished[NAME_MAX + 1];
-  snprintf(finished, sizeof finished, "%.*s", (int)(suffix - file), file);
-  return kind_of(finished, name) != FOREIGN;
+  return folder_kind_of(file, name) != kind_of(file, name);
+}
+
+static bool is_read(const char *file, const char *path, Kept kept) {
+  for (const Input *input = kept.inputs; input; input = input->next) {
+    if (!strcmp(file, input->file)) return true;
+  }
+  return kept.checkpoint && is_same_file(path, kept.checkpoint);
 }
 
 static bool is_outdated(const char *file, const char *name, const char *earlier_name, Kept kept) {
   const int kind = kind_of(file, name);
-  if (!kept.continued) return kind != FOREIGN || kind_of(file, earlier_name) != FOREIGN;
-  return kind == CHECKPOINT || kind >= kept.snapshots || (kind == HISTORY && !kept.history);
+  if (!kept.continued) return kind != KIND_FOREIGN || kind_of(file, earlier_name) != KIND_FOREIGN;
+  return kind == KIND_CHECKPOINT || kind >= kept.snapshots || (kind == KIND_HISTORY && !kept.history);
 }
 
 // Sets `previous` to the first previous-N that is free, and makes it.
@@ -75,7 +85,7 @@ static bool make_previous(char previous[PATH_MAX], const char *folder, Status *s
     char file[32];
     snprintf(file, sizeof file, "previous-%d", number);
     if (!folder_path(previous, folder, file, status)) return false;
-    if (mkdir(previous, 0777) == 0) return true;
+    if (make_durably(previous)) return true;
     if (errno != EEXIST) return folder_refuse(previous, status);
   }
 }
@@ -112,7 +122,7 @@ bool folder_clear(const char *folder, const char *name, Kept kept, bool overwrit
     const char *file = files[i]->d_name;
     const bool unfinished = is_unfinished(file, name);
     if (!is_ok(status) || !(unfinished || is_outdated(file, name, earlier_name, kept)) ||
-        !folder_path(path, folder, file, status) || (kept.checkpoint && is_same_file(path, kept.checkpoint)))
+        !folder_path(path, folder, file, status) || is_read(file, path, kept))
       continue;
     if (unfinished) {
       unlink(path);  // if it stays and is in the way, the write will say so
@@ -125,5 +135,7 @@ bool folder_clear(const char *folder, const char *name, Kept kept, bool overwrit
   free((void *)files);
   json_decref(report);
   if (kept.continued) clear_summaries(folder, kept, previous, status);
+  // The folder itself follows with the new history.
+  if (*previous && folder_path(path, previous, ".", status) && !flush_folder_of(path)) folder_refuse(previous, status);
   return is_ok(status);
 }

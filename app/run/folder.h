@@ -10,12 +10,23 @@
 // Makes the folder and those above it.
 bool folder_make(const char *folder, Status *status);
 
+// What a file, or its temporary form, is to a run of this name. Snapshots and grids give their number.
+enum { KIND_FOREIGN = -4, KIND_SUMMARY, KIND_HISTORY, KIND_CHECKPOINT };
+int folder_kind_of(const char *file, const char *name);
+
+// A file in the folder that the run reads.
+typedef struct Input {
+  const struct Input *next;
+  const char *file, *role;
+} Input;
+
 // Which of an earlier run's files stay where they are.
 typedef struct {
   const char *checkpoint;  // the path of the one in use, or NULL
   bool continued;          // the folder is that checkpoint's run's, so that only later files go
   int snapshots;           // of a continued run
   bool history;
+  const Input *inputs;
 } Kept;
 
 // Moves an earlier run's files to previous-N, or deletes them, and removes those that it left unfinished. No other

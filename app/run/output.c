@@ -17,6 +17,14 @@ void output_close(Output *output) {
   lock_release(&output->lock);
 }
 
+bool output_check_inputs(Output *output, const Checkpoint *restart) {
+  if (is_first_rank(output)) {
+    output->inputs = inputs_in_folder(output->problem, restart ? restart->file.path : NULL);
+    inputs_check(output->inputs, output->problem, output->series.count);
+  }
+  return ranks_agree(output->ranks);
+}
+
 bool output_claim(Output *output) {
   const char *folder = output->problem->folder;
   if (is_first_rank(output) && folder_make(folder, output->ranks->status))
@@ -40,7 +48,8 @@ static Kept kept_by(const Output *output, const Checkpoint *restart) {
 static void prepare_folder(Output *output, const Checkpoint *restart, bool overwrite) {
   const Problem *problem = output->problem;
   Status *status = output->ranks->status;
-  const Kept kept = restart ? kept_by(output, restart) : (Kept){0};
+  Kept kept = restart ? kept_by(output, restart) : (Kept){0};
+  kept.inputs = output->inputs;
   // Files that seem another run's may be the checkpoint's own past, which a restart would not make again.
   if (folder_clear(problem->folder, problem->name, kept, overwrite && (!restart || kept.continued), status))
     history_open(&output->history, problem->folder, kept.history ? restart->history : (Checksum){0}, status);
@@ -49,6 +58,9 @@ static void prepare_folder(Output *output, const Checkpoint *restart, bool overw
 bool output_open(Output *output, const Checkpoint *restart, bool overwrite) {
   const Problem *problem = output->problem;
   const bool first = is_first_rank(output);
+  stop_on_signals();
+  // The ranks meet in this check, so none can quit while the first clears the folder.
+  if (!output_check_inputs(output, restart)) return false;
   int64_t has_checkpoint = first && restart && is_same_file(restart->file.path, problem->checkpoint_path);
   if (first) prepare_folder(output, restart, overwrite);
   if (!ranks_sum_integers(output->ranks, &has_checkpoint, 1)) return false;
@@ -79,7 +91,8 @@ bool output_save(Output *output, bool snapshot, Due due) {
   snapshot = snapshot && series_add(&output->series, output->simulation->time, status);
   return (!is_interruption(due.stop) || write_checkpoint(output)) &&
          (!snapshot || series_write_last(&output->series, output->simulation, status)) &&
-         (!due.checkpoint || write_checkpoint(output));
+         (!due.checkpoint || write_checkpoint(output)) &&
+         (!due.stop || series_list(&output->series, output->simulation, status));
 }
 
 void output_save_failure(Output *output) {

@@ -2,6 +2,7 @@
 #pragma once
 #include "app/checkpoint/checkpoint.h"
 #include "app/run/history.h"
+#include "app/run/inputs.h"
 #include "app/run/lock.h"
 #include "app/run/problem.h"
 #include "app/run/stop.h"
@@ -10,8 +11,9 @@ typedef struct {
   Problem *problem;
   Simulation *simulation;
   Ranks *ranks;
-  Lock lock;        // the first rank's
-  History history;  // the first rank's
+  Lock lock;            // the first rank's
+  History history;      // the first rank's
+  const Input *inputs;  // the first rank's
   Series series;
   int64_t checkpoint_step;  // of the one in the folder, or -1
 } Output;
@@ -20,10 +22,14 @@ typedef struct {
 Output output_create(Problem *problem, Simulation *simulation, Ranks *ranks);
 void output_close(Output *output);
 
+// Refuses a run that could write over a file that it reads. output_open does so too, but only after set-up.
+bool output_check_inputs(Output *output, const Checkpoint *restart);
+
 // Makes the folder, and keeps other runs out of it.
 bool output_claim(Output *output);
 
-// Clears the folder of an earlier run, or of what that wrote after `restart`, which may be NULL.
+// Clears the folder of an earlier run, or of what that wrote after `restart`, which may be NULL. From here on, a
+// signal waits for a checkpoint.
 bool output_open(Output *output, const Checkpoint *restart, bool overwrite);
 
 bool output_record_step(Output *output);

@@ -33,7 +33,8 @@ static bool open_restart(Run *run) {
 }
 
 static bool count_nodes(Run *run) {
-  return run->options->restart ? open_restart(run) : setup_count(&run->problem.setup);
+  if (run->options->restart) return open_restart(run);
+  return output_check_inputs(&run->output, NULL) && setup_count(&run->problem.setup);
 }
 
 // A deck that is too large for this machine may be meant for another, so that is no error here.
@@ -128,7 +129,7 @@ static void simulate(Run *run) {
 
 bool run_command(const Options *options, Status *status) {
   Run run = {options, status, .clock.started = wall_seconds(), .restart.file.id = H5I_INVALID_HID};
-  if (!options->check) stop_on_signals();
+  if (!options->check) quit_on_signals();
   if (problem_read(&run.problem, options, status) && executor_open(&run.executor, run.problem.execution, status)) {
     warn_of_poor_occupancy(&run.executor, &run.problem.deck.warnings);
     run.output = output_create(&run.problem, &run.simulation, run.executor.ranks);

@@ -11,7 +11,11 @@ static inline bool is_interruption(Stop stop) { return stop == STOP_SIGNAL || st
 
 double wall_seconds(void);
 
-// From now on SIGTERM, SIGINT and SIGUSR1 ask for a stop. A second SIGINT, some seconds later, ends the process.
+// For set-up, which has nothing to save: SIGTERM, SIGINT, SIGHUP and SIGXCPU end the process at once. SIGUSR1 and
+// SIGUSR2, which warn of an end to come, ask for a stop.
+void quit_on_signals(void);
+
+// From now on all of these ask for a stop. A second SIGINT, some seconds later, ends the process.
 void stop_on_signals(void);
 
 // Wall seconds: of the start of the process, and of the latest checkpoint.

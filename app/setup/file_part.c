@@ -28,12 +28,7 @@ bool part_has(const FilePart *part, FieldName field) {
 }
 
 int part_numbers(FilePart *part, const char *group, const char *name, double values[MOST_ATTRIBUTE_VALUES]) {
-  if (!part->file.ok || H5Aexists_by_name(part->file.id, group, name, H5P_DEFAULT) <= 0) return 0;
-  hid_t attribute = H5Aopen_by_name(part->file.id, group, name, H5P_DEFAULT, H5P_DEFAULT);
-  hid_t space = H5Aget_space(attribute);
-  hssize_t stored = H5Sget_simple_extent_npoints(space);
-  H5Sclose(space);
-  H5Aclose(attribute);
+  const int64_t stored = hdf5_attribute_count(&part->file, group, name);
   int count = stored < 1 || stored > MOST_ATTRIBUTE_VALUES ? 1 : (int)stored;
   return hdf5_read_attribute(&part->file, group, name, count, values) ? count : 0;
 }

@@ -38,27 +38,31 @@ bool series_add(Series *series, double time, Status *status) {
   return true;
 }
 
-static bool list_files(const Series *series, const Simulation *simulation, Status *status) {
+bool series_list(Series *series, const Simulation *simulation, Status *status) {
   Ranks *ranks = simulation->executor->ranks;
   if (ranks->rank == 0) xmf_write(series, simulation, status);
   return ranks_agree(ranks);
 }
 
 // The grid comes first, while unified memory is still on the device.
-bool series_write_last(const Series *series, Simulation *simulation, Status *status) {
+bool series_write_last(Series *series, Simulation *simulation, Status *status) {
   SafeFile file;
   if (series->grid.field_count && !(series_name_file(series, GRID_TAG, series->count - 1, &file, status) &&
                                     grid_write(&file, simulation, &series->grid, status)))
     return false;
-  return series_name_file(series, "", series->count - 1, &file, status) &&
-         snapshot_write(&file, simulation, &series->run_info, status) && list_files(series, simulation, status);
+  if (!series_name_file(series, "", series->count - 1, &file, status) ||
+      !snapshot_write(&file, simulation, &series->run_info, status))
+    return false;
+  Ranks *ranks = simulation->executor->ranks;
+  if (ranks->rank == 0) xmf_add_last(series, simulation, status);
+  return ranks_agree(ranks);
 }
 
-bool series_resume(const Series *series, Simulation *simulation, Status *status) {
+bool series_resume(Series *series, Simulation *simulation, Status *status) {
   Ranks *ranks = simulation->executor->ranks;
   SafeFile last;
   int64_t missing = ranks->rank == 0 && ends_at(series, simulation->time) &&
                     series_name_file(series, "", series->count - 1, &last, status) && access(last.path, F_OK) != 0;
   if (!ranks_sum_integers(ranks, &missing, 1)) return false;
-  return missing ? series_write_last(series, simulation, status) : list_files(series, simulation, status);
+  return missing ? series_write_last(series, simulation, status) : series_list(series, simulation, status);
 }

@@ -1,5 +1,6 @@
 // The snapshots of one run, NAME_0000.hdf5 onwards, and NAME.xmf, which lists them. Its grids are named alike.
 #pragma once
+#include "app/files/growing_xml.h"
 #include "app/snapshot/grid.h"
 #include "app/snapshot/snapshot.h"
 
@@ -13,6 +14,7 @@ typedef struct {
   Grid grid;
   int count;
   double *times;
+  XmlRoom rooms[2];  // in the .xmf of the snapshots, and of the grids
 } Series;
 
 // Touches no file. The folder must exist before the first write, and the strings must outlive the series.
@@ -28,10 +30,13 @@ bool series_resize(Series *series, int count, Status *status);
 // Gives the next number to this time. Returns false if the series ends at it already, or after a failure.
 bool series_add(Series *series, double time, Status *status);
 
-// All ranks make the next two calls together. A failure is STATUS_RUN_FAILED and leaves no partial file.
+// All ranks make the next three calls together. A failure is STATUS_RUN_FAILED and leaves no partial file.
 
-// Writes the last snapshot and grid, and each .xmf anew.
-bool series_write_last(const Series *series, Simulation *simulation, Status *status);
+// Writes the last snapshot and grid, and adds each to its .xmf.
+bool series_write_last(Series *series, Simulation *simulation, Status *status);
+
+// Writes each .xmf anew, with no room for more.
+bool series_list(Series *series, const Simulation *simulation, Status *status);
 
 // After a restart: writes the snapshot of the checkpoint's own time, if that was due and is missing, and each .xmf.
-bool series_resume(const Series *series, Simulation *simulation, Status *status);
+bool series_resume(Series *series, Simulation *simulation, Status *status);

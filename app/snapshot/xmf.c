@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "app/snapshot/datasets.h"
@@ -82,8 +83,21 @@ static void print_cells(FILE *out, const Series *series, int index, const Simula
   }
 }
 
-static void print_collection(FILE *out, const Series *series, Listing listing, const Simulation *simulation,
-                             Status *status) {
+static const Listing listings[] = {{"", "nodes", print_nodes}, {GRID_TAG, "cells", print_cells}};
+
+static int listing_count(const Series *series) { return series->grid.field_count ? 2 : 1; }
+
+static void print_entry(FILE *out, const Series *series, Listing listing, int index, const Simulation *simulation) {
+  fprintf(out,
+          "      <Grid Name=\"snapshot %d\" GridType=\"Uniform\">\n"
+          "        <Time Value=\"%.17g\"/>\n",
+          index, series->times[index]);
+  listing.print(out, series, index, simulation);
+  fputs("      </Grid>\n", out);
+}
+
+static void print_collection(FILE *out, const Series *series, Listing listing, XmlRoom *room,
+                             const Simulation *simulation, Status *status) {
   fprintf(out,
           "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
           "<Xdmf Version=\"2.0\">\n"
@@ -92,32 +106,58 @@ static void print_collection(FILE *out, const Series *series, Listing listing, c
           listing.title);
   for (int index = 0; index < series->count; index++) {
     SafeFile file;
-    if (!series_name_file(series, listing.tag, index, &file, status) || access(file.path, F_OK) != 0) continue;
-    fprintf(out,
-            "      <Grid Name=\"snapshot %d\" GridType=\"Uniform\">\n"
-            "        <Time Value=\"%.17g\"/>\n",
-            index, series->times[index]);
-    listing.print(out, series, index, simulation);
-    fputs("      </Grid>\n", out);
+    if (series_name_file(series, listing.tag, index, &file, status) && access(file.path, F_OK) == 0)
+      print_entry(out, series, listing, index, simulation);
   }
+  if (room) *room = xml_print_room(out);
   fputs("    </Grid>\n  </Domain>\n</Xdmf>\n", out);
 }
 
-static bool write_listing(const Series *series, Listing listing, const Simulation *simulation, Status *status) {
+static bool name_listing(const Series *series, Listing listing, SafeFile *file, Status *status) {
   char suffix[32];
   snprintf(suffix, sizeof suffix, "%s.xmf", listing.tag);
+  return safe_file_name(file, series->folder, series->name, suffix, status);
+}
+
+// Leaves room for more entries, unless `room` is NULL.
+static bool write_listing(const Series *series, Listing listing, XmlRoom *room, const Simulation *simulation,
+                          Status *status) {
   SafeFile file;
-  if (!safe_file_name(&file, series->folder, series->name, suffix, status)) return false;
+  if (!name_listing(series, listing, &file, status)) return false;
   FILE *out = fopen(file.temporary, "w");
   if (!out) return safe_file_fail(&file, status);
-  print_collection(out, series, listing, simulation, status);
+  print_collection(out, series, listing, room, simulation, status);
   bool printed = !ferror(out);
   bool written = (fclose(out) == 0 && printed) || safe_file_fail(&file, status);
   return safe_file_finish(&file, written, status);
 }
 
-bool xmf_write(const Series *series, const Simulation *simulation, Status *status) {
-  return write_listing(series, (Listing){"", "nodes", print_nodes}, simulation, status) &&
-         (!series->grid.field_count ||
-          write_listing(series, (Listing){GRID_TAG, "cells", print_cells}, simulation, status));
+static bool add_in_place(const Series *series, Listing listing, XmlRoom *room, const Simulation *simulation,
+                         Status *status) {
+  char *entry = NULL;
+  size_t bytes = 0;
+  FILE *out = open_memstream(&entry, &bytes);
+  if (!out) return false;
+  print_entry(out, series, listing, series->count - 1, simulation);
+  SafeFile file;
+  const bool added = fclose(out) == 0 && name_listing(series, listing, &file, status) && xml_add(&file, room, entry);
+  free(entry);
+  return added;
+}
+
+bool xmf_write(Series *series, const Simulation *simulation, Status *status) {
+  for (int k = 0; k < listing_count(series); k++) {
+    series->rooms[k] = (XmlRoom){0};
+    if (!write_listing(series, listings[k], NULL, simulation, status)) return false;
+  }
+  return true;
+}
+
+bool xmf_add_last(Series *series, const Simulation *simulation, Status *status) {
+  for (int k = 0; k < listing_count(series); k++) {
+    if (!add_in_place(series, listings[k], &series->rooms[k], simulation, status) &&
+        !write_listing(series, listings[k], &series->rooms[k], simulation, status))
+      return false;
+  }
+  return true;
 }

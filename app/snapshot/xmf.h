@@ -2,5 +2,10 @@
 #pragma once
 #include "app/snapshot/series.h"
 
-// Writes each anew, listing the files that exist. One rank calls it.
-bool xmf_write(const Series *series, const Simulation *simulation, Status *status);
+// One rank makes these calls.
+
+// Writes each anew, listing the files that exist.
+bool xmf_write(Series *series, const Simulation *simulation, Status *status);
+
+// Adds the last snapshot and grid, at a cost that on average does not grow with their count.
+bool xmf_add_last(Series *series, const Simulation *simulation, Status *status);

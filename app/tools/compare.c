@@ -9,11 +9,13 @@
 #include "app/files/hdf5_file.h"
 #include "app/files/id_order.h"
 #include "app/snapshot/datasets.h"
+#include "app/tools/box.h"
 #include "app/tools/compare_options.h"
 
 typedef struct {
   Hdf5File file;
-  double time, period[3];  // 0 for an axis that is not periodic
+  double time;
+  Box box;
   Table ids;
   size_t *order;
 } Snapshot;
@@ -34,19 +36,11 @@ static uint64_t id_at(const Snapshot *snapshot, size_t rank) {
   return ((const uint64_t *)snapshot->ids.values)[snapshot->order[rank]];
 }
 
-static void read_periods(Snapshot *snapshot) {
-  double lo[3], hi[3], periodic[3];
-  if (hdf5_read_attribute(&snapshot->file, "/Header", "Periodic", 3, periodic) &&
-      hdf5_read_attribute(&snapshot->file, "/Header", "DomainMin", 3, lo) &&
-      hdf5_read_attribute(&snapshot->file, "/Header", "DomainMax", 3, hi))
-    for (int axis = 0; axis < 3; axis++) snapshot->period[axis] = periodic[axis] != 0 ? hi[axis] - lo[axis] : 0;
-}
-
 static bool open_snapshot(Snapshot *snapshot, const char *path, Status *status) {
   snapshot->file = hdf5_open(path, status);
   if (!hdf5_read_attribute(&snapshot->file, "/Header", "Time", 1, &snapshot->time))
     return fail(status, STATUS_BAD_INPUT, "%s is not a snapshot: it has no /Header with a Time", path);
-  read_periods(snapshot);
+  snapshot->box = box_read(&snapshot->file);
   if (!hdf5_read_table(&snapshot->file, NODE_GROUP "/ParticleIDs", &snapshot->ids)) return false;
   if (snapshot->ids.kind == NUMBER_REAL || snapshot->ids.columns != 1)
     return fail(status, STATUS_MISMATCH, "ParticleIDs in %s does not hold one integer a node", path);
@@ -75,7 +69,8 @@ static bool read_field(Snapshot *snapshot, const char *name, Table *table) {
 static bool check_atol_names(const Comparison *comparison) {
   for (int i = 0; i < comparison->options.field_atol_count; i++) {
     const char *name = comparison->options.field_atols[i].field;
-    if (strcmp(name, "Time") != 0 && !has_field(&comparison->a, name) && !has_field(&comparison->b, name))
+    const bool of_header = !strcmp(name, "Time") || !strcmp(name, "Box");
+    if (!of_header && !has_field(&comparison->a, name) && !has_field(&comparison->b, name))
       return fail(comparison->status, STATUS_BAD_INPUT, "--atol names '%s', which is a field of neither file", name);
   }
   return true;
@@ -85,6 +80,8 @@ static bool match_ids(const Snapshot *a, const Snapshot *b, Status *status) {
   if (a->ids.rows != b->ids.rows)
     return fail(status, STATUS_MISMATCH, "the counts differ: %zu nodes in %s, %zu in %s", a->ids.rows, a->file.path,
                 b->ids.rows, b->file.path);
+  if (a->ids.rows == 0)
+    return fail(status, STATUS_MISMATCH, "nothing was compared: %s and %s have no nodes", a->file.path, b->file.path);
   for (size_t rank = 0; rank < a->ids.rows; rank++) {
     const Snapshot *lower = id_at(a, rank) < id_at(b, rank) ? a : b;
     uint64_t id = id_at(lower, rank);
@@ -116,7 +113,7 @@ static Difference measure(const Comparison *comparison, const Table *a, const Ta
       double gap;
       if (b->kind == NUMBER_REAL) {
         double first = ((const double *)a->values)[i], second = ((const double *)b->values)[j];
-        gap = real_gap(first, second, positions && column < 3 ? comparison->b.period[column] : 0);
+        gap = real_gap(first, second, positions && column < 3 ? box_period(&comparison->b.box, (int)column) : 0);
         difference.scale = fmax(difference.scale, fabs(second));
       } else {
         gap = integer_gap(a, i, b, j);
@@ -179,6 +176,24 @@ static bool times_agree(const Comparison *comparison) {
   return print_row("Time", (Difference){.mean = gap, .largest = gap}, allowed, "-");
 }
 
+// Only a difference gets a row. The corners are held as the time is.
+static void compare_boxes(Comparison *comparison) {
+  const Box *a = &comparison->a.box, *b = &comparison->b.box;
+  const BoxDifference difference = box_difference(a, b);
+  if (difference.dimension) {
+    printf("%-18s FAILED: %g and %g\n", "Dimension", a->dimension, b->dimension);
+    comparison->failures++;
+  }
+  if (difference.periodic) {
+    printf("%-18s FAILED: an axis is periodic in one file only\n", "Periodic");
+    comparison->failures++;
+  }
+  if (difference.gap == 0) return;
+  const double allowed = field_atol(&comparison->options, "Box", 0) + comparison->options.rtol * difference.scale;
+  comparison->failures +=
+      !print_row("Box", (Difference){.mean = difference.gap, .largest = difference.gap}, allowed, "-");
+}
+
 // Compares the fields of `snapshot`, but for those that `done` has, if it is given.
 static void compare_fields_of(Comparison *comparison, Snapshot *snapshot, const Snapshot *done) {
   Hdf5File *file = &snapshot->file;
@@ -197,6 +212,7 @@ static void compare_snapshots(Comparison *comparison) {
   const CompareOptions *options = &comparison->options;
   printf("%-18s %11s %11s %11s %11s\n", "field", "L1", "largest", "allowed", "worst ID");
   comparison->failures += !times_agree(comparison);
+  compare_boxes(comparison);
   for (int i = 0; i < options->field_count; i++) comparison->failures += !field_agrees(comparison, options->fields[i]);
   if (options->field_count == 0) {
     compare_fields_of(comparison, &comparison->b, NULL);
