@@ -13,10 +13,10 @@ FIELDS = {
 }
 
 
-def write(path, time=1.0, **changes):
+def write(path, time=1.0, box=None, **changes):
     with h5py.File(path, "w") as file:
         header = {"Time": [time], "Periodic": [1, 0, 0], "DomainMin": [0.0, 0, 0], "DomainMax": [1.0, 1, 0]}
-        file.create_group("Header").attrs.update(header)
+        file.create_group("Header").attrs.update(header | {"Dimension": [2], "BoxSize": 1.0} | (box or {}))
         file["RunInfo/Deck"] = path.name
         for name, values in (FIELDS | changes).items():
             if values is not None:
@@ -43,6 +43,35 @@ def row(result, field):
 def test_order_and_run_info_do_not_matter(compare):
     result = compare(status=0, **{name: values[[2, 0, 3, 1]] for name, values in FIELDS.items()})
     assert [row(result, name)[-1] for name in FIELDS] == ["ok"] * 4
+
+
+@pytest.mark.parametrize(
+    ("box", "name"),
+    [
+        ({"Dimension": [3]}, "Dimension"),
+        ({"Periodic": [1, 1, 0]}, "Periodic"),
+        ({"DomainMin": [0, -0.5, 0]}, "Box"),
+        ({"DomainMax": [2, 1, 0]}, "Box"),
+        ({"DomainMax": [np.nan, 1, 0]}, "Box"),
+        ({"BoxSize": 2.0}, "Box"),
+        ({"BoxSize": [1, 2, 1]}, "Box"),
+    ],
+)
+def test_another_dimension_or_box_fails(compare, box, name):
+    options = ["--atol", 10, "--rtol", 0.1, "--fields", "Density"]
+    for result in compare(*options, status=1, box=box), compare(*options, status=1, b={"box": box}):
+        assert "FAILED" in " ".join(row(result, name))
+
+
+def test_the_box_has_tolerances_and_may_be_stated_as_swift_does(compare):
+    compare("--rtol", 1e-10, status=0, box={"DomainMax": [1 + 1e-13, 1, 0]})
+    compare("--atol", "Box=1", status=0, box={"DomainMax": [2, 1, 0]})
+    compare(status=0, box={"BoxSize": [1, 1, 5]})
+
+
+def test_files_without_nodes_fail(compare):
+    empty = {name: values[:0] for name, values in FIELDS.items()}
+    assert "no nodes" in compare(status=1, b=empty, **empty).stderr
 
 
 def test_row_gives_the_differences_and_the_worst_node(compare):

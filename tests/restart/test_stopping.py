@@ -21,6 +21,7 @@ from runs import (
 
 # In a closed box the gas can go on for as long as a test needs.
 ENDLESS = [GAS, *GATHER, "domain.boundary_z=reflect", "run.max_steps=1e9"]
+ENDINGS = [signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGXCPU]
 
 
 def assert_continues(sph, stopped, reason):
@@ -44,16 +45,48 @@ def signalled(sph, number, ranks=None):
     return run
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
-def test_a_signal_stops_the_run_cleanly(sph, number):
+@pytest.fixture
+def hangup():
+    """Sets what the program inherits for SIGHUP: at first the default, even if the tests run under nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield lambda action: signal.signal(signal.SIGHUP, action)
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.parametrize("number", [*ENDINGS, signal.SIGUSR1, signal.SIGUSR2])
+def test_a_signal_stops_the_run_cleanly(sph, hangup, number):
     assert_continues(sph, signalled(sph, number), "signal")
+
+
+def test_a_run_under_nohup_outlasts_a_hangup(sph, hangup):
+    hangup(signal.SIG_IGN)
+    run = sph.prepare(*ENDLESS)
+    with sph.started(run) as process:
+        wait_until(lambda: rows_written(run) >= 3, process)
+        process.send_signal(signal.SIGHUP)
+        rows = rows_written(run)
+        wait_until(lambda: rows_written(run) >= rows + 3, process)
+        process.terminate()
+        process.communicate()
+
+
+@pytest.mark.parametrize("number", ENDINGS)
+def test_a_signal_ends_a_long_set_up_at_once_and_spares_the_earlier_run(sph, hangup, number):
+    earlier = sph.run(GAS, "run.max_steps=1")
+    before = {path: path.read_bytes() for path in earlier.folder.iterdir()}
+    with sph.started(earlier, "region.box.nodes=64,64,64", "--backend", "serial", "--overwrite") as process:
+        next(line for line in process.stdout if line.startswith("output in"))
+        process.send_signal(number)
+        assert "during set-up" in process.stdout.read()
+    assert process.returncode == 128 + number
+    assert {path: path.read_bytes() for path in earlier.folder.iterdir()} == before
 
 
 def test_a_signal_to_the_launcher_stops_all_ranks(sph, mpi):
     assert_continues(sph, signalled(sph, signal.SIGUSR1, ranks=3), "signal")
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGXCPU])
 def test_a_signal_to_one_rank_stops_all(sph, mpi, number):
     run = sph.prepare(*ENDLESS)
     with sph.started(run, ranks=3) as process:
