@@ -21,6 +21,9 @@ else()
 endif()
 target_link_libraries(fuzz_deck PRIVATE sph_app)
 
+# Its test compiles it, without sanitizers. This gives clang-tidy a command for it.
+add_library(file_system OBJECT EXCLUDE_FROM_ALL restart/file_system.c)
+
 if(TARGET sph_test_libraries)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   include(${CMAKE_CURRENT_SOURCE_DIR}/kernels.cmake OPTIONAL)

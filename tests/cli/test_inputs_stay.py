@@ -48,7 +48,9 @@ def test_a_regions_file_stays_when_the_rest_of_its_run_goes(sph, request, out, f
 
 
 @pytest.mark.parametrize("flags", [[], ["--overwrite"], ["--check"]])
-@pytest.mark.parametrize("path", ["out/first_0001.hdf5", "./out/../out/first_0000.hdf5", "link", "alias/first_0001.hdf5"])
+@pytest.mark.parametrize(
+    "path", ["out/first_0001.hdf5", "./out/../out/first_0000.hdf5", "link", "alias/first_0001.hdf5"]
+)
 def test_a_run_that_could_write_over_its_regions_file_is_refused(sph, out, flags, path):
     (out.parent / "link").symlink_to("out/first_0001.hdf5")
     (out.parent / "alias").symlink_to("out")
