@@ -12,7 +12,7 @@ static void print_version(void) { puts("sph " SPH_VERSION); }
 
 static void print_info(void) {
   print_version();
-  puts("build: " SPH_BUILD);
+  puts("build: " SPH_CONFIGURATION ", " SPH_COMPILER);
   printf("ranks: %s\nback ends:\n", ranks_library() ? ranks_library() : "one only; built without MPI");
   for (int backend = 0; backend < BACKEND_COUNT; backend++) {
     char description[2048];

@@ -47,6 +47,27 @@ build() {
   cmake --build "$1" --parallel "$cores" --target "${2:-all}" >&2
 }
 
+# Reads a build's output, and shows one line for all its steps: redrawn on a terminal, and absent if nothing is compiled.
+# Warnings and errors pass through.
+show_progress() {
+  local line step='^\[ *([0-9]+%|[0-9]+/[0-9]+)\] (.*)' wipe="" announced=""
+  [[ ! -t 2 ]] || wipe=$'\r\033[K'
+  while IFS= read -r line || [[ $line ]]; do
+    if [[ $line =~ $step ]]; then
+      [[ ${BASH_REMATCH[2]} == Building* ]] || continue
+      if [[ $wipe ]]; then
+        printf '%sBuilding sph: %s' "$wipe" "${BASH_REMATCH[1]}"
+      elif [[ ! $announced ]]; then
+        echo "Building sph"
+        announced=yes
+      fi
+    elif [[ $line != "-- "* && $line != "Consolidate compiler"* ]]; then
+      printf '%s%s\n' "$wipe" "$line"
+    fi
+  done >&2
+  printf %s "$wipe" >&2
+}
+
 # run_tests FOLDER [CTEST OPTION ...]
 run_tests() {
   ctest --parallel "$cores" --output-on-failure --no-tests=error --test-dir "$@"

@@ -6,6 +6,10 @@
 
 #include "app/run/folder.h"
 
+static const char heading[] =
+    "step,time,dt,dt_limit,kinetic_energy,internal_energy,total_energy,momentum_x,momentum_y,momentum_z,"
+    "external_work,energy_error\n";
+
 // Of the file's first bytes, as many as it has. They are also written to `copy`, unless that is NULL.
 static Checksum read_start(const char *path, uint64_t bytes, FILE *copy) {
   Checksum found = {0};
@@ -44,21 +48,25 @@ bool history_open(History *history, const char *folder, Checksum kept, Status *s
   history->file = fopen(target->temporary, "w");
   if (!history->file) return safe_file_fail(target, status);
   setvbuf(history->file, NULL, _IONBF, 0);
+  // Kept rows cannot gain columns, since the checkpoint knows them by their checksum.
+  history->has_work =
+      !kept.bytes || history_starts_with(folder, checksum_extend((Checksum){0}, heading, strlen(heading)));
   if (kept.bytes) {
     history->written = read_start(target->path, kept.bytes, history->file);
     return safe_file_finish(target, checksums_agree(history->written, kept) || safe_file_fail(target, status), status);
   }
-  const char *heading =
-      "step,time,dt,dt_limit,kinetic_energy,internal_energy,total_energy,momentum_x,momentum_y,momentum_z\n";
   return safe_file_finish(target, write_row(history, heading, status), status);
 }
 
 bool history_append(History *history, const Simulation *simulation, Status *status) {
   const Totals *totals = &simulation->totals;
+  char work[64] = "";
+  if (history->has_work)
+    snprintf(work, sizeof work, ",%.17g,%.17g", simulation->external_work, simulation_energy_error(simulation));
   char row[512];
-  snprintf(row, sizeof row, "%" PRId64 ",%.17g,%.17g,%s,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g\n", simulation->step,
+  snprintf(row, sizeof row, "%" PRId64 ",%.17g,%.17g,%s,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g%s\n", simulation->step,
            simulation->time, simulation->dt, simulation->dt_limit, totals->kinetic, totals->internal,
-           totals->kinetic + totals->internal, totals->momentum[0], totals->momentum[1], totals->momentum[2]);
+           totals->kinetic + totals->internal, totals->momentum[0], totals->momentum[1], totals->momentum[2], work);
   return write_row(history, row, status);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
   FILE *file;
   SafeFile target;
   Checksum written;
+  bool has_work;  // false for a continued file that began without the last two columns
 } History;
 
 // Whether the folder's history starts with the bytes that a checkpoint saw.

@@ -7,11 +7,15 @@ typedef struct {
   const Simulation *simulation;
   bool terminal, drawn;
   double start, last, deadline;  // wall seconds
-  double done_at_start;
+  int64_t first_step;
+  double dt;  // the latest that no output time cut short; 0 before there is one
 } Progress;
 
 Progress progress_start(const Schedule *schedule, Clock clock, const Simulation *simulation);
 
-// Prints the line if it is time to, or the step was the last.
+// An estimate of the steps from `time`, which `step` steps have reached, to `end_time`, if the latest step is `dt`.
+double steps_to_reach(double end_time, double time, double step, double dt);
+
+// Call it after every step. Prints the line if it is time to, or the step was the last.
 void progress_show(Progress *progress, bool last);
 void progress_end(const Progress *progress);

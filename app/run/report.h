@@ -8,12 +8,18 @@ typedef struct {
   double least, mean, greatest;
 } Spread;
 
+// Wall seconds of this process.
+typedef struct {
+  double setup, output, total;
+} Durations;
+
 typedef struct {
   const char *name;
   const Simulation *simulation;
   const Verification *verification;
   const char *stop;  // why the run ended
-  const Warnings *warnings;
+  Deck *deck;
+  Durations durations;
 
   // Set by outcome_combine.
   Spread seconds[PHASE_COUNT], halo, peak_memory_bytes, peak_device_bytes;

@@ -12,6 +12,7 @@ typedef struct {
   const Options *options;
   Status *status;
   Clock clock;
+  Durations durations;
   Problem problem;
   Executor executor;
   Checkpoint restart;
@@ -65,9 +66,14 @@ static bool start(Run *run) {
 }
 
 static bool take_step(Run *run, double goal) {
-  if (simulation_step(&run->simulation, goal)) return output_record_step(&run->output);
-  output_save_failure(&run->output);
-  return false;
+  if (!simulation_step(&run->simulation, goal)) {
+    output_save_failure(&run->output);
+    return false;
+  }
+  const double began = wall_seconds();
+  const bool recorded = output_record_step(&run->output);
+  run->durations.output += wall_seconds() - began;
+  return recorded;
 }
 
 static bool advance(Run *run) {
@@ -76,11 +82,14 @@ static bool advance(Run *run) {
   const int64_t first_step = simulation->step;
   Progress progress = progress_start(schedule, run->clock, simulation);
   run->clock.saved = wall_seconds();
+  run->durations.setup = wall_seconds() - run->clock.started;
   bool at_goal = !run->options->restart;
   while (true) {
     const Due due = what_is_due(schedule, run->clock, simulation);
     run->stop = due.stop;
+    const double began = wall_seconds();
     if (!output_save(&run->output, at_goal || due.stop, due)) break;
+    run->durations.output += wall_seconds() - began;
     if (due.checkpoint) run->clock.saved = wall_seconds();
     if (!run->options->quiet && simulation->step > first_step) progress_show(&progress, due.stop);
     if (due.stop) break;
@@ -97,13 +106,15 @@ static bool conclude(Run *run) {
   Simulation *simulation = &run->simulation;
   const bool stopped_short =
       is_interruption(run->stop) || (run->stop == STOP_MAX_STEPS && isfinite(problem->schedule.end_time));
-  Outcome outcome = {problem->name, simulation, problem->verification, stop_names[run->stop], &problem->deck.warnings};
+  Outcome outcome = {problem->name, simulation, problem->verification, stop_names[run->stop], &run->problem.deck};
   if (simulation->most_at_h_max > 0)
     warn(&run->problem.deck.warnings, "h_max was reached, by %.0f of the nodes at once", simulation->most_at_h_max);
   if (!verify_measure(problem->verification, simulation, stopped_short, run->status)) return false;
   if (problem->schedule.snapshots &&
       !verify_save_exact(problem->verification, simulation, problem->folder, run->status))
     return false;
+  run->durations.total = wall_seconds() - run->clock.started;
+  outcome.durations = run->durations;
   if (!outcome_combine(&outcome)) return false;
   if (run->executor.ranks->rank == 0 && !report_write(problem->folder, &outcome, run->status)) return false;
   if (!run->options->quiet) {

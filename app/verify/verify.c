@@ -7,14 +7,15 @@
 #include "app/verify/exact_file.h"
 #include "app/verify/mode.h"
 #include "app/verify/norms.h"
+#include "app/verify/viscosity.h"
 
 #define SPHERAL_TOLERANCE 1e-5
 #define SAME_TIME 1e-12  // relative: two expressions for one time may differ by round-off
 
-// A measured figure, with what the deck asks of it.
 // No tighter bound on conservation is held against a run in mixed precision.
 #define MIXED_ROUND_OFF 1e-6
 
+// A measured figure, with what the deck asks of it.
 typedef struct {
   const char *name;  // NULL if it is not measured
   double value;
@@ -30,6 +31,8 @@ enum {
   CHECK_PIECES,
   CHECK_ENERGY,
   CHECK_MOMENTUM,
+  CHECK_NEIGHBORS,
+  CHECK_VISCOSITY,
   CHECK_COUNT
 };
 
@@ -129,6 +132,8 @@ Verification *verify_read(Deck *deck, const Settings *settings) {
   read_mode_check(verification, section, settings->domain.dimension);
   verification->checks[CHECK_LENGTH] = read_range_check(section, "length");
   verification->checks[CHECK_PIECES] = read_range_check(section, "pieces");
+  verification->checks[CHECK_NEIGHBORS] = read_range_check(section, "mean_neighbors");
+  verification->checks[CHECK_VISCOSITY] = read_range_check(section, "viscosity_ratio");
   read_conservation_checks(verification, section, &settings->domain);
   return verification;
 }
@@ -151,6 +156,15 @@ static const char *find_waiver(const Verification *verification, double time, bo
                      time);
 }
 
+// What shows that the steps did their work. It holds at any time after the first.
+static bool measure_work(Check *checks, Simulation *simulation) {
+  const bool stepped = simulation->step > 0;
+  checks[CHECK_NEIGHBORS].waived = checks[CHECK_VISCOSITY].waived = !stepped;
+  if (!stepped) return true;
+  checks[CHECK_NEIGHBORS].value = simulation->neighbor_sum / (double)simulation->step;
+  return !checks[CHECK_VISCOSITY].name || measure_viscosity_ratio(simulation, &checks[CHECK_VISCOSITY].value);
+}
+
 bool verify_measure(Verification *verification, Simulation *simulation, bool stopped_short, Status *status) {
   Check *checks = verification->checks;
   checks[CHECK_ENERGY].value = simulation_energy_error(simulation);
@@ -158,6 +172,7 @@ bool verify_measure(Verification *verification, Simulation *simulation, bool sto
   for (int i = CHECK_ENERGY; i <= CHECK_MOMENTUM && simulation->executor->options.precision == PRECISION_MIXED; i++) {
     checks[i].bound = fmax(checks[i].bound, MIXED_ROUND_OFF);
   }
+  if (!measure_work(checks, simulation)) return false;
   bool any_norm = false;
   for (int i = 0; i < CHECK_ENERGY; i++) any_norm = any_norm || checks[i].name;
   if (!any_norm) return true;

@@ -42,7 +42,8 @@ def print_missed_bounds(timings: Timings) -> None:
     for name, runs in our_rows(timings).items():
         checks = {key: check for run in runs for key, check in run.report.get("verify", {}).items() if missed(check)}
         for key, check in checks.items():
-            print(f"{name} missed its deck's bound on {key}: {check['value']} against {check['bound']:.3g}")
+            least = f"{check['least']:.3g} to " if "least" in check else ""
+            print(f"{name} missed its deck's bound on {key}: {check['value']} against {least}{check['bound']:.3g}")
 
 
 def missed(check: dict[str, object]) -> bool:

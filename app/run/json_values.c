@@ -1,0 +1,38 @@
+#include "app/run/json_values.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_CHARACTER = 4, ESCAPE_BYTES = 4 };
+
+// The length of the UTF-8 character that starts the text, or 0 if none does.
+static size_t character_bytes(const char *text, size_t bytes) {
+  for (size_t length = 1; length <= bytes && length <= LONGEST_CHARACTER; length++) {
+    json_t *character = json_stringn(text, length);
+    if (!character) continue;
+    json_decref(character);
+    return length;
+  }
+  return 0;
+}
+
+json_t *text_value(const char *text, size_t bytes) {
+  char *spelled = malloc(ESCAPE_BYTES * bytes + 1);
+  if (!spelled) return NULL;
+  size_t written = 0;
+  for (size_t read = 0; read < bytes;) {
+    const size_t length = character_bytes(text + read, bytes - read);
+    memcpy(spelled + written, text + read, length);
+    read += length;
+    written += length;
+    if (length == 0) written += snprintf(spelled + written, ESCAPE_BYTES + 1, "\\x%02x", (unsigned char)text[read++]);
+  }
+  json_t *value = json_stringn(spelled, written);
+  free(spelled);
+  return value;
+}
+
+void set_value(json_t *object, const char *key, json_t *value) {
+  json_object_set_new(object, key, value ? value : json_null());
+}
