@@ -12,9 +12,9 @@ endif()
 
 function(add_commit target)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/commit.c)
-  add_custom_target(commit BYPRODUCTS ${source} VERBATIM
+  add_custom_target(sph_commit BYPRODUCTS ${source} VERBATIM
                     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DSOURCE=${source}
                             -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE})
-  add_dependencies(${target} commit)
+  add_dependencies(${target} sph_commit)
   target_sources(${target} PRIVATE ${source})
 endfunction()

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/run/json_values.h"
+#include "app/run/json_text.h"
 
 // From cmake/commit.cmake. It is empty if the source was not a git checkout.
 extern const char sph_commit[];
@@ -21,7 +21,7 @@ static json_t *list_overrides(const Deck *deck) {
 static json_t *list_constants(Deck *deck) {
   json_t *constants = json_object();
   for (const Entry *entry = deck_section(deck, "constants")->entries; entry; entry = entry->next)
-    set_value(constants, entry->key, json_real(entry->constant));
+    json_object_set_new(constants, entry->key, json_real(entry->constant));
   return constants;
 }
 
@@ -36,11 +36,8 @@ static json_t *cpu_name(void) {
   return name;
 }
 
-void provenance_add(json_t *report, Deck *deck, const Executor *executor) {
-  set_value(report, "overrides", list_overrides(deck));
-  set_value(report, "constants", list_constants(deck));
-  set_value(report, "commit", *sph_commit ? json_string(sph_commit) : NULL);
-  set_value(report, "compiler", json_string(SPH_COMPILER));
-  set_value(report, "cpu", cpu_name());
-  if (executor_has_device(executor)) set_value(report, "device", json_string(executor->device_name));
+json_t *provenance(Deck *deck, const Executor *executor) {
+  return json_pack("{so so ss? ss so? ss*}", "overrides", list_overrides(deck), "constants", list_constants(deck),
+                   "commit", *sph_commit ? sph_commit : NULL, "compiler", SPH_COMPILER, "cpu", cpu_name(), "device",
+                   executor_has_device(executor) ? executor->device_name : NULL);
 }

@@ -5,4 +5,5 @@
 #include "app/deck/deck.h"
 #include "kernels/executor.h"
 
-void provenance_add(json_t *report, Deck *deck, const Executor *executor);
+// Keys for the report, as a new object.
+json_t *provenance(Deck *deck, const Executor *executor);

@@ -7,7 +7,7 @@
 
 #include "app/files/safe_file.h"
 #include "app/run/folder.h"
-#include "app/run/json_values.h"
+#include "app/run/json_text.h"
 #include "app/run/provenance.h"
 
 static double ratio(double a, double b) { return b > 0 ? a / b : 0; }
@@ -60,6 +60,11 @@ bool outcome_combine(Outcome *outcome) {
 
 static double pair_imbalance(const Simulation *simulation) { return fmax(1, simulation->pair_imbalance); }
 
+// Jansson gives NULL for a number that is not finite, or text that is not UTF-8.
+static void set(json_t *object, const char *key, json_t *value) {
+  json_object_set_new(object, key, value ? value : json_null());
+}
+
 static json_t *list_warnings(const Warnings *warnings) {
   json_t *list = json_array();
   for (int k = 0; k < warnings->count; k++)
@@ -73,41 +78,41 @@ static json_t *build_report(const Outcome *outcome) {
   json_t *report = json_object(), *timers = json_object(), *spreads = json_object();
   for (int phase = 0; phase < PHASE_COUNT; phase++) {
     const Spread seconds = outcome->seconds[phase];
-    set_value(timers, phase_names[phase], json_real(seconds.mean));
-    set_value(spreads, phase_names[phase],
-              json_pack("{sfsfsf}", "least", seconds.least, "mean", seconds.mean, "greatest", seconds.greatest));
+    set(timers, phase_names[phase], json_real(seconds.mean));
+    set(spreads, phase_names[phase],
+        json_pack("{sfsfsf}", "least", seconds.least, "mean", seconds.mean, "greatest", seconds.greatest));
   }
-  set_value(report, "name", json_string(outcome->name));
-  set_value(report, "version", json_string(SPH_VERSION));
-  provenance_add(report, outcome->deck, executor);
-  set_value(report, "nodes", json_integer(simulation->nodes));
-  set_value(report, "steps", json_integer(simulation->step));
-  set_value(report, "time", json_real(simulation->time));
-  set_value(report, "stop", json_string(outcome->stop));
-  set_value(report, "backend", json_string(backend_names[executor->options.backend]));
-  set_value(report, "threads", json_integer(executor->options.threads));
-  set_value(report, "ranks", json_integer(executor->ranks->count));
-  set_value(report, "accumulate", json_string(accumulate_names[executor->options.accumulate]));
-  set_value(report, "precision", json_string(precision_names[executor->options.precision]));
-  set_value(report, "mean_neighbors", json_real(mean_neighbors(simulation)));
-  set_value(report, "setup_seconds", json_real(outcome->durations.setup));
-  set_value(report, "output_seconds", json_real(outcome->durations.output));
-  set_value(report, "total_seconds", json_real(outcome->durations.total));
-  set_value(report, "loop_seconds", json_real(loop_seconds(outcome)));
-  set_value(report, "updates_per_second", json_real(updates_per_second(outcome)));
-  set_value(report, "timers", timers);
-  set_value(report, "timers_over_ranks", spreads);
-  set_value(report, "energy_error", json_real(simulation_energy_error(simulation)));
-  set_value(report, "peak_memory_bytes", json_integer((json_int_t)outcome->peak_memory_bytes.greatest));
+  set(report, "name", json_string(outcome->name));
+  set(report, "version", json_string(SPH_VERSION));
+  json_object_update_new(report, provenance(outcome->deck, executor));
+  set(report, "nodes", json_integer(simulation->nodes));
+  set(report, "steps", json_integer(simulation->step));
+  set(report, "time", json_real(simulation->time));
+  set(report, "stop", json_string(outcome->stop));
+  set(report, "backend", json_string(backend_names[executor->options.backend]));
+  set(report, "threads", json_integer(executor->options.threads));
+  set(report, "ranks", json_integer(executor->ranks->count));
+  set(report, "accumulate", json_string(accumulate_names[executor->options.accumulate]));
+  set(report, "precision", json_string(precision_names[executor->options.precision]));
+  set(report, "mean_neighbors", json_real(mean_neighbors(simulation)));
+  set(report, "setup_seconds", json_real(outcome->durations.setup));
+  set(report, "output_seconds", json_real(outcome->durations.output));
+  set(report, "total_seconds", json_real(outcome->durations.total));
+  set(report, "loop_seconds", json_real(loop_seconds(outcome)));
+  set(report, "updates_per_second", json_real(updates_per_second(outcome)));
+  set(report, "timers", timers);
+  set(report, "timers_over_ranks", spreads);
+  set(report, "energy_error", json_real(simulation_energy_error(simulation)));
+  set(report, "peak_memory_bytes", json_integer((json_int_t)outcome->peak_memory_bytes.greatest));
   if (executor_has_device(executor))
-    set_value(report, "peak_device_bytes", json_integer((json_int_t)outcome->peak_device_bytes.greatest));
-  set_value(report, "loop_transfer_bytes", json_integer((json_int_t)outcome->traffic.transfer_bytes));
-  set_value(report, "bytes_exchanged", json_integer((json_int_t)outcome->traffic.bytes_sent));
-  set_value(report, "messages_exchanged", json_integer((json_int_t)outcome->traffic.messages_sent));
-  set_value(report, "mean_halo", json_real(outcome->halo.mean));
-  set_value(report, "pair_imbalance", json_real(pair_imbalance(simulation)));
-  set_value(report, "warnings", list_warnings(&outcome->deck->warnings));
-  set_value(report, "verify", verify_report(outcome->verification));
+    set(report, "peak_device_bytes", json_integer((json_int_t)outcome->peak_device_bytes.greatest));
+  set(report, "loop_transfer_bytes", json_integer((json_int_t)outcome->traffic.transfer_bytes));
+  set(report, "bytes_exchanged", json_integer((json_int_t)outcome->traffic.bytes_sent));
+  set(report, "messages_exchanged", json_integer((json_int_t)outcome->traffic.messages_sent));
+  set(report, "mean_halo", json_real(outcome->halo.mean));
+  set(report, "pair_imbalance", json_real(pair_imbalance(simulation)));
+  set(report, "warnings", list_warnings(&outcome->deck->warnings));
+  set(report, "verify", verify_report(outcome->verification));
   return report;
 }
 

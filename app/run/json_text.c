@@ -1,4 +1,4 @@
-#include "app/run/json_values.h"
+#include "app/run/json_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,8 +31,4 @@ json_t *text_value(const char *text, size_t bytes) {
   json_t *value = json_stringn(spelled, written);
   free(spelled);
   return value;
-}
-
-void set_value(json_t *object, const char *key, json_t *value) {
-  json_object_set_new(object, key, value ? value : json_null());
 }
