@@ -84,7 +84,9 @@ static json_t *build_report(const Outcome *outcome) {
   }
   set(report, "name", json_string(outcome->name));
   set(report, "version", json_string(SPH_VERSION));
-  json_object_update_new(report, provenance(outcome->deck, executor));
+  json_t *sources = provenance(outcome->deck, executor);
+  json_object_update(report, sources);
+  json_decref(sources);
   set(report, "nodes", json_integer(simulation->nodes));
   set(report, "steps", json_integer(simulation->step));
   set(report, "time", json_real(simulation->time));

@@ -137,3 +137,28 @@ def test_a_wrong_request_is_named(sph):
     assert "no field 'heat'; it has Coordinates" in draw(folder, "--fields", "heat", status=2).stderr
     with pytest.raises(plot.BadInput, match="2-D or 3-D"):
         plot.draw_maps(plot.find_snapshots([folder])[0], options(), {})
+
+
+def test_points_are_the_nodes_at_one_size(sph):
+    result = sph.run(shear(3), "--threads", 1)
+    first = plot.Snapshot(result.snapshots[0])
+    (dots,) = plot.draw_points(first, options(fields=["velocity:x"]), {}).axes[0].collections
+    assert (len(dots.get_offsets()), len(dots.get_sizes())) == (16 * 10 * 10, 1)
+    (dots,) = plot.draw_points(first, options(fields=["velocity:x"], slice=(1, 0.45)), {}).axes[0].collections
+    assert len(dots.get_offsets()) == 16 * 10
+    np.testing.assert_allclose(dots.get_array(), 0.45 + 2 * dots.get_offsets()[:, 1])
+    assert draw(result.folder, "--points", "--animate").stdout == f"{result.folder / 'points.gif'}\n"
+
+
+def test_the_energy_plot_counts_the_work_of_gravity(sph):
+    result = sph.run(NOH, "domain.gravity=-3", "--threads", 1)
+    energies, error = plot.draw_energy(result.folder).axes
+    *_, total, less_work = (line.get_ydata() for line in energies.lines)
+    assert total[-1] > 1
+    np.testing.assert_allclose(less_work, 0.5, rtol=1e-12)
+    assert error.lines[0].get_ydata()[-1] == result.report["energy_error"]
+
+
+def test_a_history_without_the_work_is_drawn():
+    energies, change = plot.draw_energy(SCRIPT.parents[1] / "tests" / "regression" / "formats" / "1").axes
+    assert (len(energies.lines), change.get_ylabel()) == (3, "relative change of the total")

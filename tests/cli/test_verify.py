@@ -121,3 +121,14 @@ def test_bad_sections(sph, keys, message):
 
 def test_momentum_bound_needs_an_axis_without_walls(sph):
     assert "reflecting" in sph.run(DECK + "momentum_error = 1", "domain.boundary=reflect", status=2).stderr
+
+
+def test_the_viscosity_ratio_is_that_of_the_closing_pairs(sph):
+    """In v = -x, a pair at a distance of q h has mu = -h q^2 / (q^2 + 0.01), and Q / rho = c |mu|."""
+    squeeze = ["domain.boundary=open", "domain.lo=-1", "region.gas.nodes=200", "region.gas.velocity=-x"]
+    scheme = ["hydro.viscosity=monaghan_gingold", "hydro.viscosity_switch=none", "hydro.nodes_per_h=2"]
+    result = sph.run(
+        DECK + "viscosity_ratio = 0, 1\n", *squeeze, *scheme, "hydro.linear=1", "hydro.quadratic=0", "run.end_time=1e-6"
+    )
+    h, mean_speed = 2 * 2 / 200, 0.5
+    assert result.report["verify"]["viscosity_ratio"]["value"] == pytest.approx(h / mean_speed, rel=0.05)

@@ -52,3 +52,25 @@ def test_the_shear_layers_expected_growth_is_that_of_linear_theory(sph):
 def test_a_shear_layer_that_viscosity_holds_still_fails(sph):
     mode = checks(sph, "kelvin_helmholtz", 24, "hydro.viscosity=monaghan_gingold", status=1)["mode_amplitude"]
     assert mode["held"] is False
+
+
+@pytest.mark.parametrize("precision", ["double", "mixed"])
+@pytest.mark.parametrize("n", [4, 12])
+@pytest.mark.parametrize(
+    ("overrides", "missed"),
+    [
+        ([], []),
+        (["hydro.scheme=spheral"], []),
+        (["hydro.linear=0", "hydro.quadratic=0"], ["viscosity_ratio"]),
+        (["hydro.nodes_per_h=1.15/4^(1/3)"], ["mean_neighbors"]),
+    ],
+)
+def test_the_benchmark_fails_if_it_skips_work(sph, n, precision, overrides, missed):
+    found = checks(sph, "stir", n, f"execution.precision={precision}", *overrides, status=int(bool(missed)))
+    assert [name for name, check in found.items() if not check["held"]] == missed
+
+
+def test_the_benchmark_shows_the_same_work_on_several_ranks(sph, mpi):
+    alone, shared = (sph.run("inputs/stir.deck", "constants.n=8", ranks=ranks).report["verify"] for ranks in (None, 3))
+    for name in ("mean_neighbors", "viscosity_ratio"):
+        assert shared[name]["value"] == pytest.approx(alone[name]["value"], rel=1e-12)

@@ -33,3 +33,15 @@ def test_files_of_format_version_1_still_open(sph):
     assert list(final.history["step"]) == [5, 6, 7, 8]
     sph.command("compare", final.snapshots[-1], folder / "snapshot.hdf5", "--rtol", "1e-10")
     assert len(sph.command("export", folder / "snapshot.hdf5").stdout.splitlines()) == 2 + 25
+
+
+def test_a_history_without_the_work_goes_on_with_its_own_columns(sph):
+    folder = HERE / "formats" / "1"
+    run = sph.prepare(folder / "plate.deck")
+    run.folder.mkdir()
+    shutil.copyfile(folder / "checkpoint.hdf5", run.folder / "plate_restart.hdf5")
+    shutil.copyfile(folder / "history.csv", run.folder / "history.csv")
+    sph.repeat(run, "run.max_steps=6", "--restart")
+    history = sph.repeat(run, "--restart").history
+    assert list(history["step"]) == list(range(1, 9))
+    assert list(history) == list(sph.run(folder / "plate.deck").history)[:-2]
