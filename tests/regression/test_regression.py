@@ -8,8 +8,10 @@ change that is meant to move the answer, store them anew:
 
 import os
 import shutil
+import zlib
 from pathlib import Path
 
+import h5py
 import pytest
 
 HERE = Path(__file__).resolve().parent
@@ -40,7 +42,9 @@ def test_a_history_without_the_work_goes_on_with_its_own_columns(sph):
     run = sph.prepare(folder / "plate.deck")
     run.folder.mkdir()
     shutil.copyfile(folder / "checkpoint.hdf5", run.folder / "plate_restart.hdf5")
-    shutil.copyfile(folder / "history.csv", run.folder / "history.csv")
+    rows = shutil.copyfile(folder / "history.csv", run.folder / "history.csv").read_bytes()
+    with h5py.File(run.checkpoint, "r+") as file:  # the stored rows differ by round-off from those that it saw
+        file["Run/history"][:] = len(rows), zlib.crc32(rows)
     sph.repeat(run, "run.max_steps=6", "--restart")
     history = sph.repeat(run, "--restart").history
     assert list(history["step"]) == list(range(1, 9))
