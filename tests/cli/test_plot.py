@@ -147,6 +147,8 @@ def test_points_are_the_nodes_at_one_size(sph):
     (dots,) = plot.draw_points(first, options(fields=["velocity:x"], slice=(1, 0.45)), {}).axes[0].collections
     assert len(dots.get_offsets()) == 16 * 10
     np.testing.assert_allclose(dots.get_array(), 0.45 + 2 * dots.get_offsets()[:, 1])
+    side = plot.draw_points(first, options(slice=plot.plane_option("y")), {}).axes[0]
+    assert (len(side.collections[0].get_offsets()), side.get_ylabel()) == (16 * 10 * 10, "z")
     assert draw(result.folder, "--points", "--animate").stdout == f"{result.folder / 'points.gif'}\n"
 
 
@@ -160,5 +162,5 @@ def test_the_energy_plot_counts_the_work_of_gravity(sph):
 
 
 def test_a_history_without_the_work_is_drawn():
-    energies, change = plot.draw_energy(SCRIPT.parents[1] / "tests" / "regression" / "formats" / "1").axes
+    energies, change = plot.draw_energy(SCRIPT.parents[1] / "tests/regression/formats/1/folder").axes
     assert (len(energies.lines), change.get_ylabel()) == (3, "relative change of the total")

@@ -8,10 +8,8 @@ change that is meant to move the answer, store them anew:
 
 import os
 import shutil
-import zlib
 from pathlib import Path
 
-import h5py
 import pytest
 
 HERE = Path(__file__).resolve().parent
@@ -38,14 +36,11 @@ def test_files_of_format_version_1_still_open(sph):
 
 
 def test_a_history_without_the_work_goes_on_with_its_own_columns(sph):
-    folder = HERE / "formats" / "1"
-    run = sph.prepare(folder / "plate.deck")
-    run.folder.mkdir()
-    shutil.copyfile(folder / "checkpoint.hdf5", run.folder / "plate_restart.hdf5")
-    rows = shutil.copyfile(folder / "history.csv", run.folder / "history.csv").read_bytes()
-    with h5py.File(run.checkpoint, "r+") as file:  # the stored rows differ by round-off from those that it saw
-        file["Run/history"][:] = len(rows), zlib.crc32(rows)
+    """The stored folder is that of a run stopped at step 4."""
+    stored = HERE / "formats" / "1"
+    run = sph.prepare(stored / "plate.deck")
+    shutil.copytree(stored / "folder", run.folder)
     sph.repeat(run, "run.max_steps=6", "--restart")
     history = sph.repeat(run, "--restart").history
     assert list(history["step"]) == list(range(1, 9))
-    assert list(history) == list(sph.run(folder / "plate.deck").history)[:-2]
+    assert list(history) == list(sph.run(stored / "plate.deck").history)[:-2]
