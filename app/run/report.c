@@ -7,6 +7,8 @@
 
 #include "app/files/safe_file.h"
 #include "app/run/folder.h"
+#include "app/run/json_text.h"
+#include "app/run/provenance.h"
 
 static double ratio(double a, double b) { return b > 0 ? a / b : 0; }
 
@@ -65,10 +67,8 @@ static void set(json_t *object, const char *key, json_t *value) {
 
 static json_t *list_warnings(const Warnings *warnings) {
   json_t *list = json_array();
-  for (int k = 0; k < warnings->count; k++) {
-    json_t *line = json_string(warnings->lines[k]);
-    json_array_append_new(list, line ? line : json_string("a warning that is not UTF-8; see standard error"));
-  }
+  for (int k = 0; k < warnings->count; k++)
+    json_array_append_new(list, text_value(warnings->lines[k], strlen(warnings->lines[k])));
   return list;
 }
 
@@ -84,6 +84,9 @@ static json_t *build_report(const Outcome *outcome) {
   }
   set(report, "name", json_string(outcome->name));
   set(report, "version", json_string(SPH_VERSION));
+  json_t *sources = provenance(outcome->deck, executor);
+  json_object_update(report, sources);
+  json_decref(sources);
   set(report, "nodes", json_integer(simulation->nodes));
   set(report, "steps", json_integer(simulation->step));
   set(report, "time", json_real(simulation->time));
@@ -94,6 +97,9 @@ static json_t *build_report(const Outcome *outcome) {
   set(report, "accumulate", json_string(accumulate_names[executor->options.accumulate]));
   set(report, "precision", json_string(precision_names[executor->options.precision]));
   set(report, "mean_neighbors", json_real(mean_neighbors(simulation)));
+  set(report, "setup_seconds", json_real(outcome->durations.setup));
+  set(report, "output_seconds", json_real(outcome->durations.output));
+  set(report, "total_seconds", json_real(outcome->durations.total));
   set(report, "loop_seconds", json_real(loop_seconds(outcome)));
   set(report, "updates_per_second", json_real(updates_per_second(outcome)));
   set(report, "timers", timers);
@@ -107,7 +113,7 @@ static json_t *build_report(const Outcome *outcome) {
   set(report, "messages_exchanged", json_integer((json_int_t)outcome->traffic.messages_sent));
   set(report, "mean_halo", json_real(outcome->halo.mean));
   set(report, "pair_imbalance", json_real(pair_imbalance(simulation)));
-  set(report, "warnings", list_warnings(outcome->warnings));
+  set(report, "warnings", list_warnings(&outcome->deck->warnings));
   set(report, "verify", verify_report(outcome->verification));
   return report;
 }

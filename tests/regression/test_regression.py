@@ -33,3 +33,14 @@ def test_files_of_format_version_1_still_open(sph):
     assert list(final.history["step"]) == [5, 6, 7, 8]
     sph.command("compare", final.snapshots[-1], folder / "snapshot.hdf5", "--rtol", "1e-10")
     assert len(sph.command("export", folder / "snapshot.hdf5").stdout.splitlines()) == 2 + 25
+
+
+def test_a_history_without_the_work_goes_on_with_its_own_columns(sph):
+    """The stored folder is that of a run stopped at step 4."""
+    stored = HERE / "formats" / "1"
+    run = sph.prepare(stored / "plate.deck")
+    shutil.copytree(stored / "folder", run.folder)
+    sph.repeat(run, "run.max_steps=6", "--restart")
+    history = sph.repeat(run, "--restart").history
+    assert list(history["step"]) == list(range(1, 9))
+    assert list(history) == list(sph.run(stored / "plate.deck").history)[:-2]
