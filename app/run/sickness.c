@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define NEGATIVE_GAS                                                                                            \
-  "%lld nodes of a gas have a negative energy %s; the least is %.3g, at ID %llu. Their pressure is wrong. Try " \
+#define NEGATIVE_GAS                                                                                          \
+  "negative energy in %lld of a gas's nodes %s; the least is %.3g, at ID %llu. Their pressure is wrong. Try " \
   "energy_update = compatible_weighted in [hydro], a lower cfl in [run], or a warmer gas beside a void"
 
 static const char *cure_for_instability(const Simulation *simulation) {
@@ -26,19 +26,20 @@ bool sickness_check(Simulation *simulation, Warnings *warnings) {
   if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, when, gas.worst, gas.id);
   if (step.count) {
     warn(warnings,
-         "the time step has collapsed %s: %lld nodes ask for less than 1/%g of an earlier step of %.3g; the least is "
+         "the time step has collapsed %s: %lld of the nodes ask for less than 1/%g of an earlier step of %.3g; the "
+         "least is "
          "%.3g, at ID %llu. Look at that node. %s; dt_min in [run] ends such a run",
          when, step.count, COLLAPSE, simulation->health.longest_step, step.worst, step.id, cure);
   }
   if (!sound) {
     return fail(simulation->executor->status, STATUS_RUN_FAILED,
                 "the run has blown up %s: its kinetic energy of %.3g is paid for by negative internal energy in %lld "
-                "nodes; the least is %.3g, at ID %llu. %s",
+                "of the nodes; the least is %.3g, at ID %llu. %s",
                 when, simulation->totals.kinetic, debt.count, debt.worst, debt.id, cure);
   }
   if (debt.count) {
     warn(warnings,
-         "%lld nodes have a negative energy %s that outweighs all the energy that the run was given; the least is "
+         "the negative energy in %lld of the nodes %s outweighs all the energy that the run was given; the least is "
          "%.3g, at ID %llu. The run is unstable. %s",
          debt.count, when, debt.worst, debt.id, cure);
   }

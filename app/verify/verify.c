@@ -28,6 +28,7 @@ typedef struct {
 enum {
   CHECK_MODE = QUANTITY_COUNT * NORM_COUNT,
   CHECK_LENGTH,
+  CHECK_FRONT,
   CHECK_PIECES,
   CHECK_ENERGY,
   CHECK_MOMENTUM,
@@ -131,6 +132,7 @@ Verification *verify_read(Deck *deck, const Settings *settings) {
     read_norm_checks(verification, section, quantity, tolerance, published_applies);
   read_mode_check(verification, section, settings->domain.dimension);
   verification->checks[CHECK_LENGTH] = read_range_check(section, "length");
+  verification->checks[CHECK_FRONT] = read_range_check(section, "front");
   verification->checks[CHECK_PIECES] = read_range_check(section, "pieces");
   verification->checks[CHECK_NEIGHBORS] = read_range_check(section, "mean_neighbors");
   verification->checks[CHECK_VISCOSITY] = read_range_check(section, "viscosity_ratio");
@@ -182,6 +184,7 @@ bool verify_measure(Verification *verification, Simulation *simulation, bool sto
   for (int i = 0; i < CHECK_MODE; i++) checks[i].value = norms[i / NORM_COUNT][i % NORM_COUNT];
   for (int i = 0; i < CHECK_ENERGY; i++) checks[i].waived = verification->waiver != NULL;
   if (checks[CHECK_LENGTH].name && !measure_length(simulation, &checks[CHECK_LENGTH].value)) return false;
+  if (checks[CHECK_FRONT].name && !measure_front(simulation, &checks[CHECK_FRONT].value)) return false;
   if (checks[CHECK_PIECES].name && !measure_pieces(simulation, &checks[CHECK_PIECES].value, status)) return false;
   return !verification->mode || measure_mode(verification->mode, simulation, &checks[CHECK_MODE].value);
 }

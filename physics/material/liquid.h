@@ -16,8 +16,11 @@ KERNEL_FN real shortfall_below(double threshold, real cover) {
   return clamp((broadcast(threshold) - cover) * broadcast(1 / COVER_RAMP), 0, 1);
 }
 
-// How far the node has ever been at a surface, from 0 to 1.
-KERNEL_FN real exposure(real before, real cover) { return real_max(before, shortfall_below(EXPOSING_COVER, cover)); }
+// How far the node has ever been at a surface, from 0 to 1. A fixed node at any depth may be wetted from afar.
+KERNEL_FN real exposure(const HydroView *hydro, Nodes n, real cover) {
+  const real before = real_max(load(hydro->field.of[EXPOSURE], n), 1 - freedom(hydro, n));
+  return real_max(before, shortfall_below(EXPOSING_COVER, cover));
+}
 
 // The rate at which the density falls. Fully exposed, the pressure lasts as long as sound takes to reach the next node.
 KERNEL_FN real surface_relaxation(const HydroView *hydro, Nodes n, real exposed, real cover) {
@@ -26,6 +29,38 @@ KERNEL_FN real surface_relaxation(const HydroView *hydro, Nodes n, real exposed,
   const real strain = clamp(divide_or_zero(load(field[PRESSURE], n), density * c * c), -1, 1);
   const real crossing_rate = c * load(field[INVERSE_H], n) * broadcast(hydro->nodes_per_h);
   return exposed * shortfall_below(FULL_COVER, cover) * crossing_rate * strain * density;
+}
+
+// Nodes that have been at a surface mix with others whose densities have another history, and their pressures scatter
+// from node to node. Between them pressure diffuses, as in Molteni and Colagrossi (Comput. Phys. Commun. 180, 2009).
+#define DIFFUSION 0.1
+
+typedef struct {
+  real value;     // P / rho
+  real exposure;  // -1 for a fixed node, through which a pool would drain
+} Head;
+
+KERNEL_FN Head load_head(const HydroView *hydro, Nodes n) {
+  const View *field = hydro->field.of;
+  const Head head = {load(field[PRESSURE], n) / load(field[DENSITY], n),
+                     choose(positive(freedom(hydro, n)), load(field[EXPOSURE], n), broadcast(-1))};
+  return head;
+}
+
+// Only a slope of over twice the hydrostatic one diffuses, so a pool stays at rest.
+KERNEL_FN real excess_head(const HydroView *hydro, Head own, Head other, real distance) {
+  const double *g = hydro->gravity;
+  const real difference = other.value - own.value,
+             allowed = broadcast(2 * sqrt(g[0] * g[0] + g[1] * g[1] + g[2] * g[2])) * distance;
+  const real exposed =
+      keep(less_equal(zero(), real_min(own.exposure, other.exposure)), real_max(own.exposure, other.exposure));
+  return exposed * (difference - real_min(allowed, real_max(-allowed, difference)));
+}
+
+// The rate at which the density rises.
+KERNEL_FN real seepage(const HydroView *hydro, Nodes n, real inflow) {
+  const View *field = hydro->field.of;
+  return divide_or_zero(broadcast(2 * DIFFUSION) * load(field[DENSITY], n) * inflow, load(field[SOUND_SPEED], n));
 }
 
 // 1 for a free node of a liquid, -1 for a fixed node, and else 0.

@@ -15,11 +15,12 @@ typedef struct {
   Vec x, v;
   Scale scale;
   real material, mass, density, volume;
+  Head head;
   Bond bond;
 } In;
 
 typedef struct {
-  real w, q_fall, moment, count, cover;
+  real w, q_fall, moment, count, cover, inflow;
   Tensor b;  // the velocity gradient's sum, and its correction's; both without det H, and with ASPH without H^2
   Sym m;
   Sym second_moment;
@@ -29,23 +30,23 @@ KERNEL_FN Form form_of(const Args *args) {
   return args->hydro.features & (CONJUGATE | LIQUIDS | SEVERAL_MATERIALS | BLENDED_MASSES | CORRECTED_GRADIENT | ASPH |
                                  DAMAGEABLE | CUBIC_KERNELS);
 }
-#define FAST_FORMS(DO)                                        \
-  DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS)                 \
-  DO(lean, CUBIC_KERNELS) DO(sph_limited, CORRECTED_GRADIENT) \
-      DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
+#define FAST_FORMS(DO)                        \
+  DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS) \
+  DO(lean, CUBIC_KERNELS) DO(sph_limited, CORRECTED_GRADIENT) DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_vec(r, &in->v), record_real(r, &in->mass), record_scale(r, form, &in->scale);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
   if (form & CONJUGATE) record_real(r, &in->density);
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) record_real(r, &in->volume);
+  if (form & LIQUIDS) record_real(r, &in->head.value), record_real(r, &in->head.exposure);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   record_real(r, &out->w), record_real(r, &out->q_fall), record_real(r, &out->moment), record_real(r, &out->count);
   record_tensor(r, &out->b);
-  if (form & LIQUIDS) record_real(r, &out->cover);
+  if (form & LIQUIDS) record_real(r, &out->cover), record_real(r, &out->inflow);
   if (form & CORRECTED_GRADIENT) record_sym(r, &out->m);
   if (form & ASPH) record_sym(r, &out->second_moment);
 }
@@ -54,6 +55,7 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   const View *field = args->hydro.field.of;
   in->x = load_position(field[POSITION], n), in->v = load_vec(field[VELOCITY], n);
   in->mass = load(field[MASS], n), in->scale = load_scale(field, form, n);
+  if (form & LIQUIDS) in->head = load_head(&args->hydro, n);
   if (form & DAMAGEABLE) in->bond = load_bond(field, n);
   if (form & SEVERAL_MATERIALS) in->material = signed_material(&args->hydro, n);
   if (form & CONJUGATE) in->density = load(field[DENSITY], n);
@@ -70,7 +72,11 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separa
   sum->w += k.w;
   sum->q_fall += k.q * fall;
   sum->moment += share;
-  if (form & LIQUIDS) sum->cover += other->volume * k.w;
+  if (form & LIQUIDS) {
+    const real inflow = other->volume * fall * s.inverse_r * excess_head(hydro, own->head, other->head, s.r);
+    sum->cover += other->volume * k.w;
+    sum->inflow += form & SEVERAL_MATERIALS ? keep(equal(own->material, other->material), inflow) : inflow;
+  }
   if (form & ASPH) {
     const Vec n = vec_scale(s.inverse_r, s.x);
     sum->second_moment =
@@ -123,9 +129,9 @@ KERNEL_FN real density_rate(const HydroView *hydro, Form form, Nodes n, const Ou
   real conjugate = -det * trace * inverse_omega(hydro, sum);
   if (form & LIQUIDS) {
     const real cover = det * (sum->cover + load(field[MASS], n) / density * central_value(&hydro->kernel));
-    const real exposed = keep(has_trait(hydro, n, TRAIT_LIQUID), exposure(load(field[EXPOSURE], n), cover));
+    const real exposed = keep(has_trait(hydro, n, TRAIT_LIQUID), exposure(hydro, n, cover));
     store(field[EXPOSURE], n, exposed);
-    conjugate -= surface_relaxation(hydro, n, exposed, cover);
+    conjugate += seepage(hydro, n, det * sum->inflow) - surface_relaxation(hydro, n, exposed, cover);
   }
   return choose(has_trait(hydro, n, TRAIT_INTEGRATED), conjugate, -density * divergence);
 }

@@ -31,6 +31,7 @@ def test_files_of_format_version_1_still_open(sph):
     folder = HERE / "formats" / "1"
     final = sph.run(folder / "plate.deck", f"--restart={folder / 'checkpoint.hdf5'}")
     assert list(final.history["step"]) == [5, 6, 7, 8]
+    assert "continues as it began, with strain_rate = gradient" in final.report["warnings"][0]
     sph.command("compare", final.snapshots[-1], folder / "snapshot.hdf5", "--rtol", "1e-10")
     assert len(sph.command("export", folder / "snapshot.hdf5").stdout.splitlines()) == 2 + 25
 
