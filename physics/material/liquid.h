@@ -4,6 +4,7 @@
 // at a distance for ever, and leave a void wherever water meets water or a wall. But a node with a void beside it can
 // hold no pressure: its pressure relaxes until the void has closed. That only ever turns stored energy into heat.
 #pragma once
+#include "kernels/pair.h"
 #include "physics/hydro.h"
 
 // The cover is the kernel's sum of volumes: 1 inside a body, and about 0.75 at its surface. Disorder alone leaves it
@@ -37,24 +38,28 @@ KERNEL_FN real surface_relaxation(const HydroView *hydro, Nodes n, real exposed,
 
 typedef struct {
   real value;     // P / rho
+  Vec descent;    // minus its gradient, which is the last acceleration
   real exposure;  // -1 for a fixed node, through which a pool would drain
+  real gas;       // 1 or 0
 } Head;
+
+KERNEL_FN void record_head(Record *r, Head *head) {
+  record_real(r, &head->value), record_vec(r, &head->descent), record_real(r, &head->exposure),
+      record_real(r, &head->gas);
+}
 
 KERNEL_FN Head load_head(const HydroView *hydro, Nodes n) {
   const View *field = hydro->field.of;
-  const Head head = {load(field[PRESSURE], n) / load(field[DENSITY], n),
-                     choose(positive(freedom(hydro, n)), load(field[EXPOSURE], n), broadcast(-1))};
+  const Head head = {load(field[PRESSURE], n) / load(field[DENSITY], n), load_vec(field[ACCELERATION], n),
+                     choose(positive(freedom(hydro, n)), load(field[EXPOSURE], n), broadcast(-1)),
+                     choose(has_trait(hydro, n, TRAIT_CONDENSED), zero(), broadcast(1))};
   return head;
 }
 
-// Only a slope of over twice the hydrostatic one diffuses, so a pool stays at rest.
-KERNEL_FN real excess_head(const HydroView *hydro, Head own, Head other, real distance) {
-  const double *g = hydro->gravity;
-  const real difference = other.value - own.value,
-             allowed = broadcast(2 * sqrt(g[0] * g[0] + g[1] * g[1] + g[2] * g[2])) * distance;
-  const real exposed =
-      keep(less_equal(zero(), real_min(own.exposure, other.exposure)), real_max(own.exposure, other.exposure));
-  return exposed * (difference - real_min(allowed, real_max(-allowed, difference)));
+// Of b over a. What a steady slope explains does not diffuse, so a pool stays at rest (Antuono and others, 2010).
+KERNEL_FN real excess_head(const Head *a, const Head *b, Vec x_ab) {
+  const real exposed = keep(less_equal(zero(), real_min(a->exposure, b->exposure)), real_max(a->exposure, b->exposure));
+  return exposed * (b->value - a->value - 0.5f * vec_dot(vec_add(a->descent, b->descent), x_ab));
 }
 
 // The rate at which the density rises.

@@ -19,6 +19,7 @@ unsigned material_traits(const Material *material) {
   const bool condensed = eos_info(material->eos).condensed, fluid = material->strength == STRENGTH_NONE;
   const bool integrated = material->density_update == DENSITY_INTEGRATE;
   unsigned traits = integrated ? TRAIT_INTEGRATED : TRAIT_SUMMED;
+  if (condensed) traits |= TRAIT_CONDENSED;
   if (fluid) traits |= TRAIT_FLUID;
   if (integrated && condensed && fluid) traits |= TRAIT_LIQUID;
   if (!condensed &&

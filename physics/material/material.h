@@ -45,6 +45,7 @@ typedef enum {
   TRAIT_GAS = 4,         // its pressure is in proportion to its energy, which must not be negative
   TRAIT_SUMMED = 8,
   TRAIT_FLUID = 16,  // it has no strength
+  TRAIT_CONDENSED = 32,
 } Trait;
 
 // Members are named as the deck's keys.

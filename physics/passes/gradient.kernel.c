@@ -20,7 +20,7 @@ typedef struct {
 } In;
 
 typedef struct {
-  real w, q_fall, moment, count, cover, inflow;
+  real w, q_fall, moment, count, cover, inflow, gas_count;
   Tensor b;  // the velocity gradient's sum, and its correction's; both without det H, and with ASPH without H^2
   Sym m;
   Sym second_moment;
@@ -39,14 +39,14 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
   if (form & CONJUGATE) record_real(r, &in->density);
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) record_real(r, &in->volume);
-  if (form & LIQUIDS) record_real(r, &in->head.value), record_real(r, &in->head.exposure);
+  if (form & LIQUIDS) record_head(r, &in->head);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   record_real(r, &out->w), record_real(r, &out->q_fall), record_real(r, &out->moment), record_real(r, &out->count);
   record_tensor(r, &out->b);
-  if (form & LIQUIDS) record_real(r, &out->cover), record_real(r, &out->inflow);
+  if (form & LIQUIDS) record_real(r, &out->cover), record_real(r, &out->inflow), record_real(r, &out->gas_count);
   if (form & CORRECTED_GRADIENT) record_sym(r, &out->m);
   if (form & ASPH) record_sym(r, &out->second_moment);
 }
@@ -62,8 +62,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) in->volume = in->mass / load(field[DENSITY], n);
 }
 
-KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separation s, Vec v, const In *own,
-                            const In *other, Out *sum) {
+KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separation s, Vec v, real excess,
+                            const In *own, const In *other, Out *sum) {
   const Sample k = sample(&hydro->kernel, form, pair, s, own->scale);
   const real fall = keep(positive(s.inverse_r), k.fall);  // a spline's slope at 0 is round-off, not 0
   real share = fall;                                      // another material's nodes count by their volume
@@ -73,8 +73,9 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separa
   sum->q_fall += k.q * fall;
   sum->moment += share;
   if (form & LIQUIDS) {
-    const real inflow = other->volume * fall * s.inverse_r * excess_head(hydro, own->head, other->head, s.r);
+    const real inflow = other->volume * fall * s.inverse_r * excess;
     sum->cover += other->volume * k.w;
+    sum->gas_count += keep(pair.live, other->head.gas);
     sum->inflow += form & SEVERAL_MATERIALS ? keep(equal(own->material, other->material), inflow) : inflow;
   }
   if (form & ASPH) {
@@ -95,8 +96,9 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
   const Separation s = pair.s;
   Vec v = vec_sub(a->v, b->v);
   if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, s.x, s.inverse_r), v);
-  add_neighbor(&args->hydro, form, pair, s, v, a, b, to_a);
-  add_neighbor(&args->hydro, form, pair, s, v, b, a, to_b);
+  const real excess = form & LIQUIDS ? excess_head(&a->head, &b->head, s.x) : zero();
+  add_neighbor(&args->hydro, form, pair, s, v, excess, a, b, to_a);
+  add_neighbor(&args->hydro, form, pair, s, v, -excess, b, a, to_b);
 }
 
 KERNEL_FN real inverse_omega(const HydroView *hydro, const Out *sum) {
@@ -128,7 +130,8 @@ KERNEL_FN real density_rate(const HydroView *hydro, Form form, Nodes n, const Ou
   const real trace = tensor_trace(form & ASPH ? tensor_product(sum->b, sym_full(sym_square(scale.h))) : sum->b);
   real conjugate = -det * trace * inverse_omega(hydro, sum);
   if (form & LIQUIDS) {
-    const real cover = det * (sum->cover + load(field[MASS], n) / density * central_value(&hydro->kernel));
+    const real volumes = det * (sum->cover + load(field[MASS], n) / density * central_value(&hydro->kernel));
+    const real cover = choose(positive(sum->gas_count), broadcast(1), volumes);  // a gas fills any void
     const real exposed = keep(has_trait(hydro, n, TRAIT_LIQUID), exposure(hydro, n, cover));
     store(field[EXPOSURE], n, exposed);
     conjugate += seepage(hydro, n, det * sum->inflow) - surface_relaxation(hydro, n, exposed, cover);
@@ -149,7 +152,8 @@ KERNEL_FN void finish_stress(const HydroView *hydro, Form form, Nodes n, const O
     // A surface node counts for as much of a node in the stress's force as in the pressure's.
     const real weight =
         form & CORRECTED_GRADIENT ? sym_trace(m) / broadcast(hydro->dimension) : divide_or_zero(broadcast(1), inverse);
-    store_tensor(field[CORRECTED_STRESS], n, corrected_stress(form, scale, sym_scale(weight, stress), correction));
+    store_tensor(field[CORRECTED_STRESS], n,
+                 corrected_stress(form, scale, sym_scale(weight, stress), correction, hydro->dimension));
     gradient = tensor_product(tensor_scale(factor, sum->b), sym_full(correction));
   }
   store_sym(field[STRESS_RATE], n, stress_rate(stress, load(field[SHEAR_MODULUS], n), gradient, hydro->dimension));

@@ -103,6 +103,6 @@ def test_every_deck_of_the_manual_passes_check(sph):
 
 
 def test_the_manual_lists_every_key_of_the_report(sph):
-    report = sph.run(with_material(MATERIALS[0]), "--backend", "emulated").report
+    report = sph.run(with_material(MATERIALS[0]), "--backend", "emulated", "domain.boundary=periodic").report
     table = PAGES["deck.md"].split("| Key of `report.json` |")[1].split("\n\n")[0]
     assert {key for row in table.splitlines()[2:] for key in re.findall(r"`(\w+)`", row.split("|")[1])} == set(report)

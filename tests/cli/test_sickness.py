@@ -19,7 +19,7 @@ density = 1
 """
 GAS = "[material gas]\neos = gamma_law\ngamma = 5/3\n"
 PARTING = BOX + "pressure = 1e-6\nvelocity = -sign(x)\n" + GAS
-UNSTABLE = "inputs/debris_cloud.deck", "constants.n=10", "hydro.strain_rate=gradient"
+UNSTABLE = BOX + "pressure = 1\n" + GAS + "[hydro]\ndensity_update = integrate\nstrain_rate = gradient\n", "region.all.density=x < 0 ? 30 : 1"
 
 
 def energies(path):
@@ -72,8 +72,8 @@ def test_a_blown_up_run_fails_whenever_it_is_stopped_and_keeps_its_last_state(sp
     assert energies(failed.snapshots[-1])[0].min() < -1
     sph.run(*UNSTABLE, f"run.max_steps={step}", status=3)
     sph.repeat(sph.run(*UNSTABLE, f"run.max_steps={step - 1}"), "run.max_steps=100000", "--restart", status=3)
-    before = sph.run(*UNSTABLE, f"run.max_steps={step - 1}").history["kinetic_energy"]
-    assert before.max() < 2.01 * before[0]
+    start, *_ = failed.history["kinetic_energy"] + failed.history["internal_energy"]
+    assert failed.history["kinetic_energy"][-1] > 2 * start
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import os
 
+import h5py
 import numpy as np
 import pytest
 from random_problems import random_problem
@@ -111,9 +112,8 @@ def test_a_pool_stays_at_rest(sph):
 def test_disorder_does_not_pass_for_a_surface(sph):
     box = "[region water]\nnodes = n, n\ndensity = 1010\njitter = 0.2\n"
     closed = "domain.hi=1,0", "domain.boundary_y=periodic", "domain.gravity=0,0", "run.end_time=0.5"
-    start, *_, end = states(sph, TANK + box, *closed)
-    assert (1 / end["Density"]).mean() == pytest.approx(1 / 1010, rel=0.002)
-    assert end["Pressure"].mean() > 0.8 * start["Pressure"].mean()
+    with h5py.File(sph.run(TANK + box, *closed).checkpoint) as file:
+        assert not file["Nodes/exposure"][:].any()
 
 
 @pytest.mark.parametrize("contrast", [4, 30, 1000])
