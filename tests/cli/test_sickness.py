@@ -19,7 +19,10 @@ density = 1
 """
 GAS = "[material gas]\neos = gamma_law\ngamma = 5/3\n"
 PARTING = BOX + "pressure = 1e-6\nvelocity = -sign(x)\n" + GAS
-UNSTABLE = BOX + "pressure = 1\n" + GAS + "[hydro]\ndensity_update = integrate\nstrain_rate = gradient\n", "region.all.density=x < 0 ? 30 : 1"
+UNSTABLE = (
+    BOX + "pressure = 1\n" + GAS + "[hydro]\ndensity_update = integrate\nstrain_rate = gradient\n",
+    "region.all.density=x < 0 ? 30 : 1",
+)
 
 
 def energies(path):
@@ -32,7 +35,9 @@ def test_negative_energy_in_a_gas_is_counted_and_not_floored(sph):
     first, last = result.report["warnings"]
     assert result.stderr == f"warning: {first}\nwarning: {last}\n"
     energy, ids = energies(result.snapshots[-1])
-    count, least, node = re.match(r"negative energy in (\d+) .* at the end; the least is (\S+), at ID (\d+)", last).groups()
+    count, least, node = re.match(
+        r"negative energy in (\d+) .* at the end; the least is (\S+), at ID (\d+)", last
+    ).groups()
     assert int(count) == (energy < -1e-6).sum()
     assert float(least) == pytest.approx(energy.min(), rel=0.01)
     assert energy[ids == int(node)] == energy.min()

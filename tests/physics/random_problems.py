@@ -77,7 +77,7 @@ def random_problem(seed):
     if target == "wall":
         sections["domain"]["boundary_x"] = "reflect, open"
     if target in ("wall", "fixed") and dice.random() < 0.5:
-        sections["domain"]["gravity"] = vector([-min(speed, 0.2) ** 2] + [0] * (dimension - 1))
+        sections["domain"]["gravity"] = vector([-(min(speed, 0.2) ** 2)] + [0] * (dimension - 1))
 
     left, density = 0, {"a": 1, "b": math.exp(dice.uniform(-1.2, 1.2))}
     for name in "ab" if target == "other material" else "a":
