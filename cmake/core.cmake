@@ -63,6 +63,8 @@ function(sph_add_kernels library)
   endforeach()
   target_compile_definitions(${library}_openmp PRIVATE SPH_VECTOR_LANES)
   target_compile_options(${library}_openmp PRIVATE ${cpu_option} -ffp-contract=fast -Wno-psabi)
+  # The pair passes wait on long chains of arithmetic, which gcc interleaves only if asked.
+  target_compile_options(${library}_openmp PRIVATE "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   target_link_libraries(${library}_openmp PRIVATE OpenMP::OpenMP_C)
   target_compile_definitions(${library}_emulated PRIVATE SPH_DEVICE SPH_EMULATED)
 

@@ -81,8 +81,6 @@ KERNEL_FN bool any_lane(mask m) { return mask_bits(m) != 0; }
 KERNEL_FN real positive_part(real x) { return real_max(x, zero()); }
 KERNEL_FN real clamp(real x, double lo, double hi) { return real_min(real_max(x, broadcast(lo)), broadcast(hi)); }
 
-KERNEL_FN real real_abs(real x) { return real_max(x, -x); }
-
 KERNEL_FN real square(real x) { return x * x; }
 
 // Unlike clamp, this keeps a NaN for a later check to find.
@@ -99,6 +97,22 @@ KERNEL_FN real real_cbrt(real x) { LANE_BY_LANE(x, cbrt(LANE(x, l))); }
 // These give 0 where the divisor is not positive: a test for zero holds in any units, and a small constant does not.
 KERNEL_FN real divide_or_zero(real x, real divisor) { return keep(positive(divisor), x / divisor); }
 KERNEL_FN real rsqrt_or_zero(real x) { return keep(positive(x), real_rsqrt(x)); }
+
+// A square root, and its inverse or 0. A CPU's own divider is otherwise idle, unless it is too narrow for the lanes.
+typedef struct {
+  real root, inverse;
+} Root;
+
+KERNEL_FN Root root_of(real x) {
+#ifdef ESTIMATES_ROOTS
+  const real inverse = rsqrt_or_zero(x);
+  const Root result = {x * inverse, inverse};
+#else
+  const real root = real_sqrt(x);
+  const Root result = {root, keep(positive(x), 1 / root)};
+#endif
+  return result;
+}
 
 // exp(-x) for x from 0 to 32, to 1e-13 or 1e-5: a series for a fraction of x, then squared. libm takes a call a lane.
 KERNEL_FN real decay(real x) {

@@ -80,12 +80,22 @@ typedef struct {
 // consecutive indices. A pair inside a tile is in the row of one end, and adds to both. Any other pair is in the row of
 // each real end, and adds only to that end.
 //
-// Rows are interleaved in groups, so that lanes or threads that take consecutive nodes read adjacent entries. On a CPU
-// a group's rows are padded to one length, each with its own node. A device that runs a thread a pair has groups
-// of one row.
-enum { INTERLEAVED_CPU_ROWS = 16, INTERLEAVED_ROWS = 32 };
+// Rows are interleaved in groups, so that lanes or threads that take consecutive nodes read adjacent entries. A device
+// that runs a thread a pair has groups of one row. On a device, `partner` has the entries.
+//
+// On a CPU an entry is a 16-bit slot in a table of the nodes that lie near a cluster of groups, and `partner` has the
+// tables. A group's rows are padded to one length, each with its own node.
+enum { INTERLEAVED_CPU_ROWS = 16, INTERLEAVED_ROWS = 32, CLUSTER_NODES = 8 * INTERLEAVED_CPU_ROWS };
+
+// A cluster with too many partners for slots is `spelt_out`: its table has a node for each entry, and slots are lanes.
+typedef struct {
+  int64_t first, size;
+  bool spelt_out;
+} PartnerTable;
+
 typedef struct {
   View group_start, row_length, partner;  // int64_t (in steps of a group's rows), int, int
+  View slot, tables;                      // uint16_t, and a PartnerTable for each cluster; only on a CPU
   View row_of_entry;                      // int; only where a device runs a thread a pair
   int64_t entries;
   int nodes, tile;
@@ -93,6 +103,7 @@ typedef struct {
 
 // The two halves of a pass over the pairs, between which the ghosts' records are filled. See pair_pass.h.
 typedef struct {
+  bool (*is_fast)(const void *args);     // whether its form has code of its own
   int (*record_size)(const void *args);  // in doubles, whatever it holds
   RecordLayout (*pack)(Executor *executor, const void *args, int nodes, int ghosts, Buffer *records);
   void (*sum)(Executor *executor, const void *args, const PairListView *pairs, View records);

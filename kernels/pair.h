@@ -15,8 +15,8 @@ typedef struct {
 
 KERNEL_FN Separation separation(Vec x_a, Vec x_b) {
   const Vec x = position_difference(x_a, x_b);
-  const real r_squared = vec_dot(x, x), inverse_r = rsqrt_or_zero(r_squared);
-  const Separation s = {x, r_squared * inverse_r, inverse_r};
+  const Root length = root_of(vec_dot(x, x));
+  const Separation s = {x, length.root, length.inverse};
   return s;
 }
 

@@ -4,8 +4,9 @@
 //   Args, In, Out              the arguments; what a pair reads of a node; what it sums for a node
 //   form_of(args)              the Form of this call
 //   FAST_FORMS(DO)             DO(name, form) for each form that gets code of its own; the others share one
+//   FREE_OPTIONS               if any: bits that change no record, which that code too tests as it runs
 //   list_in(record, form, in), list_out(record, form, out)
-//                              their members (record.h); In starts with the position
+//                              their members (record.h); In starts with the position, as `x` or as POSITION_OF(in)
 //   prepare(args, form, nodes, in)
 //   interact(args, form, pair, a, b, to_a, to_b)
 //                              adds to both ends; where only to_a is wanted, the compiler drops the rest
@@ -16,6 +17,15 @@
 
 #include "kernels/node_loop.h"
 #include "kernels/pair.h"
+
+#ifndef FREE_OPTIONS
+#define FREE_OPTIONS 0
+#endif
+#ifndef POSITION_OF
+#define POSITION_OF(in) (in).x
+#endif
+#define HAS_FORM(form, fast) (((form) & ~(Form)FREE_OPTIONS) == (fast))
+#define WITH_OPTIONS(form, fast) ((fast) | ((form)&FREE_OPTIONS))
 
 #define PASS_NAME BY_PRECISION(PASS, JOIN(PASS, mixed))
 
@@ -47,12 +57,6 @@ KERNEL_FN RecordLayout out_layout(Form form) {
 }
 KERNEL_FN int in_stride(Form form) { return whole_chunks(in_layout(form).size); }
 KERNEL_FN int out_stride(Form form) { return whole_chunks(out_layout(form).size); }
-
-KERNEL_FN In unpack_in(Form form, real *field) {
-  In in = {0};
-  visit_in(form, RECORD_UNPACK, &in, field);
-  return in;
-}
 
 KERNEL_FN void pack_out(Form form, Out out, real *field) {
   UNROLL for (int f = 0; f < OUT_CAPACITY; f++) field[f] = zero();
@@ -101,4 +105,7 @@ static void sum_pass(Executor *executor, const void *args, const PairListView *p
   if (is_ok(executor->status)) launch_sum(executor, (const Args *)args, form_of((const Args *)args), pairs, records);
 }
 
-BACKEND_TABLE(PairPass, PASS_NAME) = {record_size, pack_pass, sum_pass};
+#define OR_HAS_FORM(name, fast) || HAS_FORM(form_of((const Args *)args), fast)
+static bool is_fast(const void *args) { return !args FAST_FORMS(OR_HAS_FORM); }
+
+BACKEND_TABLE(PairPass, PASS_NAME) = {is_fast, record_size, pack_pass, sum_pass};

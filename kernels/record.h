@@ -51,6 +51,9 @@ KERNEL_FN void record_vec(Record *r, Vec *v) { record_row(r, v, 0); }
 KERNEL_FN void record_tensor(Record *r, Tensor *t) {
   record_row(r, &t->x, 1), record_row(r, &t->y, 2), record_row(r, &t->z, 4);
 }
+KERNEL_FN void record_upper_half(Record *r, Tensor *t) {
+  record_row(r, &t->x, 1), record_member(r, &t->y.y, 0), record_member(r, &t->y.z, 6), record_member(r, &t->z.z, 0);
+}
 KERNEL_FN void record_sym(Record *r, Sym *s) {
   record_member(r, &s->xx, 0), record_member(r, &s->xy, 3), record_member(r, &s->xz, 5);
   record_member(r, &s->yy, 0), record_member(r, &s->yz, 6), record_member(r, &s->zz, 0);

@@ -5,6 +5,7 @@
 #include "neighbor/search.h"
 
 static void for_each_buffer(Neighbors *n, void (*visit)(Neighbors *, Buffer *, const char *)) {
+  visit(n, &n->pairs.slot, "pair slots"), visit(n, &n->pairs.tables, "tables of partners");
   visit(n, &n->pairs.row_of_entry, "pair rows");
   visit(n, &n->ghosts, "ghosts"), visit(n, &n->pairs.partner, "pair list");
   visit(n, &n->pairs.group_start, "starts of the rows"), visit(n, &n->pairs.row_length, "row lengths");

@@ -20,7 +20,7 @@ typedef struct {
 } Box;
 
 typedef struct {
-  Buffer group_start, row_length, partner, row_of_entry;
+  Buffer group_start, row_length, partner, slot, tables, row_of_entry;
   int nodes, tile;
   int64_t capacity;  // entries, used or not
 } PairList;

@@ -8,6 +8,8 @@ PairListView pair_list_view(PairList *pairs, Access access) {
   return (PairListView){kernel_view(&pairs->group_start, access),
                         kernel_view(&pairs->row_length, access),
                         kernel_view(&pairs->partner, access),
+                        kernel_view(&pairs->slot, access),
+                        kernel_view(&pairs->tables, access),
                         kernel_view(&pairs->row_of_entry, access),
                         pairs->capacity,
                         pairs->nodes,

@@ -3,7 +3,7 @@
 #include "physics/material/response.h"
 #include "physics/smoothing/asph.h"
 #include "physics/solid/damage.h"
-#include "physics/viscosity/switches.h"
+#include "physics/terms/switches.h"
 
 KERNEL_FN void apply_eos(const HydroView *hydro, Nodes n) {
   const View *field = hydro->field.of;

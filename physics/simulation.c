@@ -69,7 +69,7 @@ static HydroView constants_of(const Executor *executor, const Settings *settings
                      .h_ratio_min = hydro->h_ratio_min,
                      .conduction = hydro->conduction,
                      .tensile_correction = hydro->tensile_correction,
-                     .inverse_w_at_spacing = 1 / kernel_value(&kernel, 1 / hydro->nodes_per_h).w,
+                     .inverse_w_at_spacing = 1 / kernel_shape(&kernel, 1 / hydro->nodes_per_h).w,
                      .tempered_repulsion = hydro->scheme == SCHEME_SPH,
                      .gravity = {settings->gravity[0], settings->gravity[1], settings->gravity[2]}};
 }

@@ -4,7 +4,7 @@
 #include <float.h>
 
 #include "physics/solver.h"
-#include "physics/viscosity/switches.h"
+#include "physics/terms/switches.h"
 
 enum { MAX_SETTLING_ROUNDS = 50 };
 

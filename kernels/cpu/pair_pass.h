@@ -1,5 +1,6 @@
 // The launchers of kernels/pair_pass.h on a CPU. Each lane takes a node and runs along its row, as a GPU's thread does.
 #pragma once
+#include "kernels/cpu/row_cursor.h"
 
 // A run of rows for one thread.
 typedef struct {
@@ -51,38 +52,63 @@ KERNEL_FN void deposit(const Rows *rows, Form form, Accumulate mode, const int *
   }
 }
 
-KERNEL_FN In read_records(const Rows *rows, Form form, const int *node) {
+// Only the first `size` members, which a constant form knows as it compiles.
+KERNEL_FN void read_fields(const Rows *rows, Form form, const int *node, size_t size, real *field) {
   const size_t stride = in_stride(form);
   const scalar *from[LANES];
   UNROLL FOR_EACH_LANE (l) from[l] = READ_SPAN(scalar, rows->records, stride * (unsigned)node[l], stride);
-  real field[IN_CAPACITY] = {0};
   UNROLL for (size_t f = 0; f < IN_CAPACITY; f += CHUNK) {
-    if (f < stride) load_chunks(from, (int)f, field + f);
+    if (f < size) load_chunks(from, (int)f, field + f);
   }
-  return unpack_in(form, field);
 }
 
-KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate mode, Nodes n, const int *node) {
-  enum { ROWS = INTERLEAVED_CPU_ROWS };
-  const int *lengths = READ_SPAN(int, rows->pairs.row_length, n.first, LANES);
-  int longest = 0;
-  UNROLL FOR_EACH_LANE (l) longest = lengths[l] > longest ? lengths[l] : longest;
-  real left = CONVERT(load_ints(lengths), real);
-  const int64_t first = READ(int64_t, rows->pairs.group_start, n.first / ROWS) * ROWS + n.first % ROWS;
+KERNEL_FN void read_records(const Rows *rows, Form form, const int *node, In *in) {
+  real field[IN_CAPACITY];
+  read_fields(rows, form, node, in_stride(form), field);
+  visit_in(form, RECORD_UNPACK, in, field);
+}
 
-  const In a = read_records(rows, form, node);
+KERNEL_FN Separation separation_from(const Rows *rows, Form form, Vec x, const int *node) {
+  real field[IN_CAPACITY];
+  read_fields(rows, form, node, 3, field);
+  return separation(x, vec(field[0], field[1], field[2]));
+}
+
+KERNEL_FN void prefetch_records(const Rows *rows, Form form, Lookahead *next) {
+  const size_t bytes = sizeof(scalar) * in_stride(form);
+  UNROLL for (int k = 0; k < LOOKAHEAD_A_STEP; k++) {
+    const char *record = (const char *)rows->records.data + bytes * (unsigned)lookahead_next(next);
+    for (size_t at = 0; at < bytes; at += CACHE_LINE) __builtin_prefetch(record + at, 0, 2);
+    if (bytes % CACHE_LINE && bytes > CACHE_LINE) __builtin_prefetch(record + bytes - 1, 0, 2);
+  }
+}
+
+// A separation is a long chain of operations, so each is worked out a step ahead of the work that waits for it. So is
+// the rest of a record, if it is `small`.
+KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate mode, bool small, Nodes n,
+                       const int *node, Lookahead *lookahead) {
+  RowCursor cursor = row_cursor(&rows->pairs, n.first);
+  In a = {0}, b = {0}, next = {0};
   Out to_a = {0};
-  if (!longest) return to_a;
-  // A separation is a long chain of operations, so each is worked out a step ahead of the work that waits for it.
-  const int64_t last = first + (int64_t)(longest - 1) * ROWS;
-  In next = read_records(rows, form, READ_SPAN(int, rows->pairs.partner, first, LANES));
-  Separation ahead = separation(a.x, next.x);
-  for (int64_t entry = first; entry <= last; entry += ROWS, left -= 1) {
-    const Pair pair = {positive(left), entry, mode != ACCUMULATE_GATHER, ahead};
-    const int *partner = READ_SPAN(int, rows->pairs.partner, entry, LANES);
-    const In b = next;
-    next = read_records(rows, form, entry < last ? partner + ROWS : partner);
-    ahead = separation(a.x, next.x);
+  if (!cursor.steps) return to_a;
+  read_records(rows, form, node, &a);
+  int partner[LANES], next_partner[LANES];
+  cursor_partners(&cursor, next_partner);
+  if (small) read_records(rows, form, next_partner, &next);
+  Separation ahead =
+      small ? separation(POSITION_OF(a), POSITION_OF(next)) : separation_from(rows, form, POSITION_OF(a), next_partner);
+  real left = cursor.lengths;
+  for (int steps = cursor.steps; steps > 0; steps--, left -= 1) {
+    const Pair pair = {positive(left), cursor.entry, mode != ACCUMULATE_GATHER, ahead};
+    memcpy(partner, next_partner, sizeof partner);
+    if (small) b = next;
+    cursor_advance(&cursor);
+    cursor_partners(&cursor, next_partner);
+    prefetch_records(rows, form, lookahead);
+    if (small) read_records(rows, form, next_partner, &next);
+    ahead = small ? separation(POSITION_OF(a), POSITION_OF(next))
+                  : separation_from(rows, form, POSITION_OF(a), next_partner);
+    if (!small) read_records(rows, form, partner, &b);
     Out to_b = {0};
     interact(args, form, pair, &a, &b, &to_a, &to_b);
     if (mode != ACCUMULATE_GATHER) deposit(rows, form, mode, partner, pair.live, to_b);
@@ -90,14 +116,16 @@ KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate
   return to_a;
 }
 
-KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode) {
+KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, bool small) {
   const Rows rows = *shared;
   const Args args = *rows.args;  // copies, which no store can alias
+  Lookahead lookahead = lookahead_after(&rows.pairs, rows.first);
   for (int i = rows.first; i < rows.end; i += LANES) {
+    if (i % CLUSTER_NODES == 0) lookahead = lookahead_after(&rows.pairs, i);
     const Nodes n = nodes_from(i, rows.end);
     int node[LANES];
     UNROLL FOR_EACH_LANE (l) node[l] = i + (l < n.count ? l : n.count - 1);
-    const Out sums = sum_rows(&rows, &args, form, mode, n, node);
+    const Out sums = sum_rows(&rows, &args, form, mode, small, n, node, &lookahead);
     if (mode == ACCUMULATE_GATHER) {
       finish(&args, form, n, &sums);
     } else {
@@ -120,34 +148,32 @@ static void finish_run(const Rows *rows, Form form) {
 
 // Calls RUN with a constant form if it is a fast one. The plain reference and checked builds do without.
 #if LANES > 1 && !defined(SPH_CHECKED)
-#define RUN_IF_FORM(name, fast) \
-  if (form == (fast)) {         \
-    RUN(fast);                  \
-    return;                     \
+#define RUN_IF_FORM(name, fast)                                     \
+  if (HAS_FORM(form, fast)) {                                       \
+    RUN(WITH_OPTIONS(form, fast), in_stride(fast) <= SMALL_RECORD); \
+    return;                                                         \
   }
 #else
 #define RUN_IF_FORM(name, fast)
 #endif
+#ifndef SMALL_RECORD
+#define SMALL_RECORD 16
+#endif
 
 static void gather_run(const Rows *rows, Form form) {
-#define RUN(form) sum_run(rows, form, ACCUMULATE_GATHER)
-  FAST_FORMS(RUN_IF_FORM) RUN(form);
+#define RUN(form, small) sum_run(rows, form, ACCUMULATE_GATHER, small)
+  FAST_FORMS(RUN_IF_FORM) RUN(form, false);
 #undef RUN
 }
 
-static void tiled_run(const Rows *rows, Form form) {
-#define RUN(form) sum_run(rows, form, ACCUMULATE_TILED)
-  FAST_FORMS(RUN_IF_FORM) RUN(form);
-#undef RUN
-}
-
-// The atomic operations take most of the time, whatever the form.
-static void atomic_run(const Rows *rows, Form form) { sum_run(rows, form, ACCUMULATE_ATOMIC); }
+// Adding to the partners' sums takes most of the time, whatever the form.
+static void tiled_run(const Rows *rows, Form form) { sum_run(rows, form, ACCUMULATE_TILED, false); }
+static void atomic_run(const Rows *rows, Form form) { sum_run(rows, form, ACCUMULATE_ATOMIC, false); }
 
 static void pack_run(const Args *args, Form form, int first, int end, View records) {
-#define RUN(form) \
+#define RUN(form, small) \
   for (int i = first; i < end; i += LANES) pack_nodes(args, form, nodes_from(i, end), records)
-  FAST_FORMS(RUN_IF_FORM) RUN(form);
+  FAST_FORMS(RUN_IF_FORM) RUN(form, false);
 #undef RUN
 }
 
@@ -167,7 +193,7 @@ static Rows rows_of_block(Rows all, int block, int size) {
 
 static void launch_gather(Executor *executor, Rows all, Form form) {
   const int blocks = block_count(all.pairs.nodes, BLOCK);
-  PARALLEL_FOR(executor, blocks, dynamic)
+  PARALLEL_FOR(executor, blocks, guided)  // long runs, since a cluster fetches for the next
   for (int block = 0; block < blocks; block++) {
     const Rows rows = rows_of_block(all, block, BLOCK);
     gather_run(&rows, form);

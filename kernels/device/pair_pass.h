@@ -10,7 +10,9 @@ typedef struct {
 
 KERNEL_FN In read_record(const PassLaunch *launch, Form form, int node) {
   const int stride = in_stride(form);
-  return unpack_in(form, ALIGNED_RECORD(READ_SPAN(scalar, launch->records, (size_t)node * stride, stride)));
+  In in = {0};
+  visit_in(form, RECORD_UNPACK, &in, ALIGNED_RECORD(READ_SPAN(scalar, launch->records, (size_t)node * stride, stride)));
+  return in;
 }
 
 KERNEL_FN void pack_thread(const PassLaunch *launch, Form form, int64_t i) {
@@ -25,7 +27,7 @@ KERNEL_FN void gather_thread(const PassLaunch *launch, Form form, int64_t i) {
                false};
   for (int left = READ(int, launch->pairs.row_length, i); left > 0; left--, pair.entry += INTERLEAVED_ROWS) {
     const In b = read_record(launch, form, READ(int, launch->pairs.partner, pair.entry));
-    pair.s = separation(a.x, b.x);
+    pair.s = separation(POSITION_OF(a), POSITION_OF(b));
     Out to_b = {0};
     interact(&launch->args, form, pair, &a, &b, &to_a, &to_b);
   }
@@ -43,7 +45,7 @@ KERNEL_FN void add_to_sums(const PassLaunch *launch, Form form, int node, Out ga
 KERNEL_FN void atomic_thread(const PassLaunch *launch, Form form, int64_t entry) {
   const int i = READ(int, launch->pairs.row_of_entry, entry), j = READ(int, launch->pairs.partner, entry);
   const In a = read_record(launch, form, i), b = read_record(launch, form, j);
-  const Pair pair = {true, entry, true, separation(a.x, b.x)};
+  const Pair pair = {true, entry, true, separation(POSITION_OF(a), POSITION_OF(b))};
   Out to_a = {0}, to_b = {0};
   interact(&launch->args, form, pair, &a, &b, &to_a, &to_b);
   add_to_sums(launch, form, i, to_a);
@@ -72,11 +74,12 @@ DEVICE_KERNEL(JOIN(PASS_NAME, finish), PassLaunch, finish_thread)
   DEVICE_KERNEL(STAGE_NAME(stage, name), PassLaunch, stage##_##name##_thread)
 #define FORM_KERNELS(name, form) \
   STAGE_KERNEL(pack, name, form) STAGE_KERNEL(gather, name, form) STAGE_KERNEL(atomic, name, form)
-FAST_FORMS(FORM_KERNELS)
+#define FAST_KERNELS(name, fast) FORM_KERNELS(name, WITH_OPTIONS(form_of(&launch->args), fast))
+FAST_FORMS(FAST_KERNELS)
 FORM_KERNELS(general, form_of(&launch->args))
 
 #define LAUNCH_IF_FORM(stage, name, fast)                     \
-  if (form == (fast)) {                                       \
+  if (HAS_FORM(form, fast)) {                                 \
     LAUNCH(executor, STAGE_NAME(stage, name), count, launch); \
     return;                                                   \
   }

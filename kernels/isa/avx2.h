@@ -15,6 +15,7 @@ KERNEL_FN real real_floor(real x) { return OP(floor)(x); }
 KERNEL_FN real real_max(real a, real b) { return OP(max)(a, b); }
 KERNEL_FN real real_min(real a, real b) { return OP(min)(a, b); }
 KERNEL_FN unsigned mask_bits(mask m) { return OP(movemask)((real)m); }
+KERNEL_FN unsigned sign_bits(real x) { return OP(movemask)(x); }
 
 KERNEL_FN real compress(mask m, real x) {
   // For each mask of four 32-bit words, the chosen words, a byte each.

@@ -17,6 +17,11 @@ KERNEL_FN real real_floor(real x) { return OP(floor)(x); }
 KERNEL_FN real real_max(real a, real b) { return OP(max)(a, b); }
 KERNEL_FN real real_min(real a, real b) { return OP(min)(a, b); }
 
+// AMD's divider is as wide as its lanes. Older compilers take Zen 4 and 5 for Zen 3.
+#if !defined(__znver3__) && !defined(__znver4__) && !defined(__znver5__)
+#define ESTIMATES_ROOTS
+#endif
+
 // A 14-bit estimate, and one step of fourth or second order.
 KERNEL_FN real real_rsqrt(real x) {
   const real y = OP(rsqrt14)(x), error = 1 - x * y * y;
@@ -31,6 +36,7 @@ KERNEL_FN mask different(word a, word b) {
 }
 KERNEL_FN real choose(mask m, real yes, real no) { return OP(mask_blend)(m, no, yes); }
 KERNEL_FN unsigned mask_bits(mask m) { return m; }
+KERNEL_FN unsigned sign_bits(real x) { return less(x, broadcast(0)); }
 KERNEL_FN real compress(mask m, real x) { return OP(mask_compress)(x, m, x); }
 
 // Transposes the square block in each half of CHUNK registers.

@@ -10,6 +10,7 @@ KERNEL_FN unsigned mask_bits(mask m) {
   UNROLL for (int l = 0; l < LANES; l++) bits |= m[l] & 1 << l;
   return bits;
 }
+KERNEL_FN unsigned sign_bits(real x) { return mask_bits(less(x, broadcast(0))); }
 
 KERNEL_FN real compress(mask m, real x) {
   scalar front[LANES] = {0};

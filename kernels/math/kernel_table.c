@@ -28,11 +28,11 @@ KernelTable kernel_table(KernelKind kind, int dimension, double extent) {
   const Factors *factors = dimension == 1 ? &kernels[kind].on_a_line : &kernels[kind].otherwise;
   const double stretch = extent / kernel_extent(kind);
   const double scale = kernels[kind].normalisation[dimension - 1] / pow(stretch, dimension + factors->power);
-  KernelTable table = {.power = factors->power, .extent = extent};
+  KernelTable table = {.power = factors->power, .extent = extent, .w_unit = scale * kernels[kind].weight[0]};
+  table.slope_unit = table.w_unit * table.power;
   for (int t = 0; t < MAX_KNOTS && kernels[kind].knot[t] > 0; t++) {
     table.knot[t] = stretch * kernels[kind].knot[t];
-    table.weight[t] = scale * kernels[kind].weight[t];
-    table.slope_weight[t] = table.weight[t] * table.power;
+    table.weight[t] = kernels[kind].weight[t] / kernels[kind].weight[0];
     table.knots++;
   }
   for (int k = 0; k <= MAX_DEGREE && factors->polynomial[k] > 0; k++) {

@@ -1,6 +1,6 @@
 // The smoothing kernel w(q) and its slope, as a short table of truncated powers:
 //
-//   w(q) = P(q) * sum over t of weight[t] * max(knot[t] - q, 0)^power
+//   w(q) = w_unit * P(q) * sum over t of weight[t] * max(knot[t] - q, 0)^power
 //
 // That form is exact for B-splines (several knots, P = 1) and for Wendland's kernels (one knot). It needs no lookup, so
 // it costs the same on every instruction set. The table is its own view: kernels take it by value.
@@ -13,9 +13,10 @@ enum { MAX_KNOTS = 3, MAX_DEGREE = 3 };
 typedef struct {
   int knots, power, degree;
   double extent;
-  double knot[MAX_KNOTS], weight[MAX_KNOTS], slope_weight[MAX_KNOTS];
-  double polynomial[MAX_DEGREE + 1];        // P, from q^0 up
-  double slope_polynomial[MAX_DEGREE + 1];  // with slope_weight, the same for -w'(q), with one power less
+  double w_unit, slope_unit;
+  double knot[MAX_KNOTS], weight[MAX_KNOTS];  // the first weight is 1
+  double polynomial[MAX_DEGREE + 1];          // P, from q^0 up
+  double slope_polynomial[MAX_DEGREE + 1];    // with slope_unit, the same for -w'(q), with one power less
 } KernelTable;
 
 // The kernel normalised in this dimension, and stretched to reach `extent`.
@@ -26,30 +27,46 @@ static inline double shell_area(int dimension, double radius) {
 }
 
 typedef struct {
-  real w, fall;  // fall is -w', which is never negative
+  real w, slope;  // the slope is -w', which is never negative
 } KernelValue;
 
-KERNEL_FN KernelValue kernel_value_of_shape(const KernelTable *table, real q, int knots, int power, int degree) {
+// The shapes are in the table's units, so that a sum over pairs can take those out.
+KERNEL_FN KernelValue truncated_powers(const KernelTable *table, real q, int knots, int power, int degree) {
   KernelValue value = {zero(), zero()};
-  for (int t = 0; t < knots; t++) {
-    const real u = positive_part(broadcast(table->knot[t]) - q);
-    real term = square(u);
-    for (int k = 3; k < power; k++) term *= u;
-    value.w += broadcast(table->weight[t]) * u * term, value.fall += broadcast(table->slope_weight[t]) * term;
+  UNROLL for (int t = 0; t < knots; t++) {
+    const real u = positive_part(broadcast(table->knot[t]) - q), u_squared = square(u);
+    real term = power >= 5 ? square(u_squared) : u_squared;
+    for (int k = power >= 5 ? 5 : 3; k < power; k++) term *= u;
+    if (t > 0) term *= broadcast(table->weight[t]);
+    value.w += u * term;
+    value.slope += term;
   }
   if (degree == 0) return value;
   real p = broadcast(table->polynomial[degree]), slope_p = broadcast(table->slope_polynomial[degree]);
-  for (int k = degree - 1; k >= 0; k--)
-    p = p * q + broadcast(table->polynomial[k]), slope_p = slope_p * q + broadcast(table->slope_polynomial[k]);
-  value.w *= p, value.fall *= slope_p;
+  for (int k = degree - 1; k >= 0; k--) {
+    p = p * q + broadcast(table->polynomial[k]);
+    slope_p = slope_p * q + broadcast(table->slope_polynomial[k]);
+  }
+  value.w *= p;
+  value.slope *= slope_p;
   return value;
 }
 
-// For a caller that knows its table to be the cubic's, with no branch.
-KERNEL_FN KernelValue cubic_value(const KernelTable *table, real q) { return kernel_value_of_shape(table, q, 2, 3, 0); }
+// For a caller that knows its table to be the cubic's, at its own extent of 2.
+KERNEL_FN KernelValue cubic_shape(real q) {
+  const real outer = positive_part(2 - q), inner = positive_part(2 - 2 * q);
+  const KernelValue value = {outer * square(outer) - 0.5f * inner * square(inner), square(outer) - square(inner)};
+  return value;
+}
+
+KERNEL_FN KernelValue kernel_shape(const KernelTable *table, real q) {
+  if (table->knots == 2) return truncated_powers(table, q, 2, 3, 0);
+  if (table->knots == 3) return truncated_powers(table, q, 3, 5, 0);
+  return truncated_powers(table, q, 1, table->power, table->degree);
+}
 
 KERNEL_FN KernelValue kernel_value(const KernelTable *table, real q) {
-  if (table->knots == 2) return cubic_value(table, q);
-  if (table->knots == 3) return kernel_value_of_shape(table, q, 3, 5, 0);
-  return kernel_value_of_shape(table, q, 1, table->power, table->degree);
+  const KernelValue shape = kernel_shape(table, q);
+  const KernelValue value = {broadcast(table->w_unit) * shape.w, broadcast(table->slope_unit) * shape.slope};
+  return value;
 }

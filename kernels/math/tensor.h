@@ -133,4 +133,5 @@ KERNEL_FN Tensor tensor_product(Tensor a, Tensor b) {
 KERNEL_FN Sym symmetric_part(Tensor a) {
   return sym(a.x.x, 0.5f * (a.x.y + a.y.x), 0.5f * (a.x.z + a.z.x), a.y.y, 0.5f * (a.y.z + a.z.y), a.z.z);
 }
+KERNEL_FN Sym upper_half(Tensor a) { return sym(a.x.x, a.x.y, a.x.z, a.y.y, a.y.z, a.z.z); }
 KERNEL_FN Sym sym_square(Sym a) { return symmetric_part(tensor_product(sym_full(a), sym_full(a))); }

@@ -18,6 +18,11 @@ typedef struct {
   real material, mass, density;
 } Blend;
 
+KERNEL_FN Blend blend_of(real material, real mass, real density) {
+  const Blend blend = {material, mass, density};
+  return blend;
+}
+
 // The factor on the other end's mass, in what one end sums.
 KERNEL_FN real mass_share(Form form, Blend own, Blend other) {
   if (!(form & (BLENDED_MASSES | CONJUGATE))) return broadcast(1);

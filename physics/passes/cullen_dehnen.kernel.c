@@ -1,5 +1,5 @@
 // Cullen and Dehnen's switch, in Hopkins's form: once a step, it raises the viscosity where compression is growing.
-#include "physics/viscosity/switches.h"
+#include "physics/terms/switches.h"
 
 #define PASS cullen_dehnen_pass
 typedef PassArgs Args;  // tau is the time between the last two velocity gradients that this pass saw
@@ -38,8 +38,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
   const Separation s = pair.s;
-  to_a->signed_density += b->signed_mass * sample(&args->hydro.kernel, form, pair, s, a->scale).w;
-  to_b->signed_density += a->signed_mass * sample(&args->hydro.kernel, form, pair, s, b->scale).w;
+  to_a->signed_density += b->signed_mass * sample(&args->hydro.kernel, form, pair, a->scale).w;
+  to_b->signed_density += a->signed_mass * sample(&args->hydro.kernel, form, pair, b->scale).w;
   const real closing = positive_part(vec_dot(vec_sub(b->v, a->v), s.x)) * s.inverse_r;
   to_b->signal_speed = keep(pair.live, 0.5f * (a->sound_speed + b->sound_speed) + closing);
   to_a->signal_speed = real_max(to_b->signal_speed, to_a->signal_speed);
@@ -54,7 +54,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
 
   const Sym strain_rate = symmetric_part(load_tensor(field[VELOCITY_GRADIENT], n));
   const real shear_squared = positive_part(sym_contract(strain_rate, strain_rate) - divergence * divergence / d);
-  const real unlike = 1 - sum->signed_density * det_h(scale.inverse_h, hydro->dimension) / load(field[DENSITY], n);
+  const real unlike = 1 - sum->signed_density * w_norm(hydro, scale) / load(field[DENSITY], n);
   const real shock = square(square(square(unlike)) * divergence),
              quiet = square(broadcast(1e-3) * signal * scale.inverse_h);
   store(field[ALPHA], n,

@@ -22,7 +22,7 @@ KERNEL_FN Form form_of(const Args *args) {
   DO(spheral, SUM_SCATTER | CUBIC_KERNELS) DO(solid, CUBIC_KERNELS) DO(sph_limited, SUM_OWN)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
-  record_vec(r, &in->x), record_vec(r, &in->v), record_real(r, &in->mass), record_scale(r, form, &in->scale);
+  record_vec(r, &in->x), record_real(r, &in->mass), record_vec(r, &in->v), record_scale(r, form, &in->scale);
   if (form & ASPH) record_real(r, &in->largest_inverse_h);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
 }
@@ -42,24 +42,21 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   if (form & SEVERAL_MATERIALS) in->material = load(field[MATERIAL], n);
 }
 
-KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separation s, const In *own, const In *other,
-                            Out *sum) {
+KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, const In *own, const In *other, Out *sum) {
   // Counting another material's nodes at one's own mass keeps the density sharp at an interface.
   const real mass =
       form & SEVERAL_MATERIALS ? choose(equal(own->material, other->material), other->mass, own->mass) : other->mass;
-  const Sample mine = sample(&hydro->kernel, form, pair, s, own->scale);
+  const Sample mine = sample(&hydro->kernel, form, pair, own->scale);
   if (form & SUM_OWN) sum->own_sum += mass * mine.w;
   if (form & SUM_SCATTER) {
-    sum->scatter_sum +=
-        mass * det_h(other->scale.inverse_h, hydro->dimension) * sample(&hydro->kernel, form, pair, s, other->scale).w;
+    sum->scatter_sum += mass * w_norm(hydro, other->scale) * sample(&hydro->kernel, form, pair, other->scale).w;
   }
   sum->support_count += keep(pair.live & less(mine.q, broadcast(hydro->kernel.extent)), broadcast(1));
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
-  const Separation s = pair.s;
-  add_neighbor(&args->hydro, form, pair, s, a, b, to_a);
-  add_neighbor(&args->hydro, form, pair, s, b, a, to_b);
+  add_neighbor(&args->hydro, form, pair, a, b, to_a);
+  add_neighbor(&args->hydro, form, pair, b, a, to_b);
 
   const Vec v = vec_sub(a->v, b->v);
   const real inverse_h = form & ASPH ? real_max(a->largest_inverse_h, b->largest_inverse_h)
@@ -75,13 +72,13 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   store(field[SUPPORT_COUNT], n, sum->support_count);
   if (!(form & (SUM_OWN | SUM_SCATTER))) return;
 
-  const real det = det_h(load(field[INVERSE_H], n), hydro->dimension);
-  const real self = load(field[MASS], n) * central_value(&hydro->kernel), material = load(field[MATERIAL], n);
+  const real norm = w_norm(hydro, load_scale(field, form, n));
+  const real self = load(field[MASS], n) * central_shape(&hydro->kernel), material = load(field[MATERIAL], n);
 
   for (int m = 0; m < hydro->material_count; m++) {
     const DensityUpdate update = READ(Material, hydro->materials, m).density_update;
     if (update == DENSITY_INTEGRATE) continue;
-    const real summed = update == DENSITY_SUM ? det * (self + sum->own_sum) : det * self + sum->scatter_sum;
+    const real summed = update == DENSITY_SUM ? norm * (self + sum->own_sum) : norm * self + sum->scatter_sum;
     store_where(equal(material, broadcast(m)), field[DENSITY], n, summed);
   }
 }

@@ -6,7 +6,7 @@
 #include "physics/solid/bond.h"
 #include "physics/solid/strain.h"
 #include "physics/solid/stress.h"
-#include "physics/viscosity/switches.h"
+#include "physics/terms/switches.h"
 
 #define PASS gradient_pass
 typedef PassArgs Args;
@@ -20,7 +20,7 @@ typedef struct {
 } In;
 
 typedef struct {
-  real w, q_fall, moment, count, cover, inflow, gas_count;
+  real w, q_slope, moment, count, cover, inflow, gas_count;
   Tensor b;  // the velocity gradient's sum, and its correction's; both without det H, and with ASPH without H^2
   Sym m;
   Sym second_moment;
@@ -35,7 +35,7 @@ KERNEL_FN Form form_of(const Args *args) {
   DO(lean, CUBIC_KERNELS) DO(sph_limited, CORRECTED_GRADIENT) DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
-  record_vec(r, &in->x), record_vec(r, &in->v), record_real(r, &in->mass), record_scale(r, form, &in->scale);
+  record_vec(r, &in->x), record_real(r, &in->mass), record_vec(r, &in->v), record_scale(r, form, &in->scale);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
   if (form & CONJUGATE) record_real(r, &in->density);
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) record_real(r, &in->volume);
@@ -44,7 +44,7 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
-  record_real(r, &out->w), record_real(r, &out->q_fall), record_real(r, &out->moment), record_real(r, &out->count);
+  record_real(r, &out->w), record_real(r, &out->q_slope), record_real(r, &out->moment), record_real(r, &out->count);
   record_tensor(r, &out->b);
   if (form & LIQUIDS) record_real(r, &out->cover), record_real(r, &out->inflow), record_real(r, &out->gas_count);
   if (form & CORRECTED_GRADIENT) record_sym(r, &out->m);
@@ -62,52 +62,67 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) in->volume = in->mass / load(field[DENSITY], n);
 }
 
-KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Separation s, Vec v, real excess,
-                            const In *own, const In *other, Out *sum) {
-  const Sample k = sample(&hydro->kernel, form, pair, s, own->scale);
-  const real fall = keep(positive(s.inverse_r), k.fall);  // a spline's slope at 0 is round-off, not 0
-  real share = fall;                                      // another material's nodes count by their volume
-  if (form & SEVERAL_MATERIALS)
-    share = choose(equal(own->material, other->material), fall, fall * other->volume / own->volume);
+KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Vec v, real excess, const In *own,
+                            const In *other, Out *sum) {
+  const Separation s = pair.s;
+  const Sample k = sample(&hydro->kernel, form, pair, own->scale);
+  const mask alike = form & SEVERAL_MATERIALS ? equal(own->material, other->material) : pair.live;
+  real moment = k.slope;  // another material's nodes count by their volume
+  if (form & SEVERAL_MATERIALS) moment = choose(alike, moment, moment * other->volume / own->volume);
   sum->w += k.w;
-  sum->q_fall += k.q * fall;
-  sum->moment += share;
+  sum->q_slope += k.q * k.slope;
+  sum->moment += moment;
+  sum->count += keep(pair.live, broadcast(1));
   if (form & LIQUIDS) {
-    const real inflow = other->volume * fall * s.inverse_r * excess;
     sum->cover += other->volume * k.w;
     sum->gas_count += keep(pair.live, other->head.gas);
-    sum->inflow += form & SEVERAL_MATERIALS ? keep(equal(own->material, other->material), inflow) : inflow;
+    sum->inflow += keep(alike, other->volume * k.slope * s.inverse_r * excess);
   }
   if (form & ASPH) {
     const Vec n = vec_scale(s.inverse_r, s.x);
     sum->second_moment =
-        sym_add(sum->second_moment, sym_outer(n, vec_scale(share * fall * s.inverse_r * square(s.inverse_r), n)));
+        sym_add(sum->second_moment, sym_outer(n, vec_scale(moment * k.slope * s.inverse_r * square(s.inverse_r), n)));
   }
-  sum->count += keep(pair.live, broadcast(1));
 
-  const Blend near = {own->material, own->mass, own->density}, far = {other->material, other->mass, other->density};
-  const real mass = other->mass * mass_share(form, near, far);
-  const Vec weighted = vec_scale(mass * k.pull, s.x);
+  const real share = mass_share(form, blend_of(own->material, own->mass, own->density),
+                                blend_of(other->material, other->mass, other->density));
+  const Vec weighted = vec_scale(other->mass * share * k.gradient, s.x);
   sum->b = tensor_add(sum->b, tensor_outer(v, weighted));
   if (form & CORRECTED_GRADIENT) sum->m = sym_add(sum->m, sym_outer(s.x, weighted));
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
-  const Separation s = pair.s;
   Vec v = vec_sub(a->v, b->v);
-  if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, s.x, s.inverse_r), v);
-  const real excess = form & LIQUIDS ? excess_head(&a->head, &b->head, s.x) : zero();
-  add_neighbor(&args->hydro, form, pair, s, v, excess, a, b, to_a);
-  add_neighbor(&args->hydro, form, pair, s, v, -excess, b, a, to_b);
+  if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r), v);
+  const real excess = form & LIQUIDS ? excess_head(&a->head, &b->head, pair.s.x) : zero();
+  add_neighbor(&args->hydro, form, pair, v, excess, a, b, to_a);
+  add_neighbor(&args->hydro, form, pair, v, -excess, b, a, to_b);
 }
 
+// Gives the sums the units that the kernel's shape lacks, and the node's own part.
+KERNEL_FN Out completed(const HydroView *hydro, Form form, Nodes n, Scale scale, Out sum) {
+  const real w_unit = broadcast(hydro->kernel.w_unit), slope_unit = broadcast(hydro->kernel.slope_unit);
+  const real self = central_shape(&hydro->kernel), gradient_unit = slope_unit * eta_unit(form, scale);
+  sum.w = w_unit * (sum.w + self);
+  sum.q_slope *= slope_unit;
+  sum.moment *= slope_unit;
+  sum.b = tensor_scale(gradient_unit, sum.b);
+  sum.m = sym_scale(gradient_unit, sum.m);
+  sum.second_moment = sym_scale(square(slope_unit), sum.second_moment);
+  if (form & LIQUIDS)
+    sum.cover = w_unit * (sum.cover + load(hydro->field.of[MASS], n) / load(hydro->field.of[DENSITY], n) * self);
+  sum.inflow *= slope_unit;
+  return sum;
+}
+
+// Equation 3.
 KERNEL_FN real inverse_omega(const HydroView *hydro, const Out *sum) {
   if (!hydro->grad_h) return broadcast(1);
-  const real omega = sum->q_fall / (broadcast(hydro->dimension) * (central_value(&hydro->kernel) + sum->w));
+  const real omega = sum->q_slope / (broadcast(hydro->dimension) * sum->w);
   return choose(positive(sum->count), omega / (omega * omega + broadcast(1e-30)), broadcast(1));
 }
 
-// Corrected, the gradient is exact for a linear field; that needs neighbours on enough sides.
+// Equation 5. Corrected, the gradient is exact for a linear field; that needs neighbours on enough sides.
 KERNEL_FN Tensor velocity_gradient(Form form, int dimension, const Out *sum, Scale scale, real density) {
   const real det = det_h(scale.inverse_h, dimension);
   const Tensor b = tensor_scale(det / density, sum->b);
@@ -130,8 +145,7 @@ KERNEL_FN real density_rate(const HydroView *hydro, Form form, Nodes n, const Ou
   const real trace = tensor_trace(form & ASPH ? tensor_product(sum->b, sym_full(sym_square(scale.h))) : sum->b);
   real conjugate = -det * trace * inverse_omega(hydro, sum);
   if (form & LIQUIDS) {
-    const real volumes = det * (sum->cover + load(field[MASS], n) / density * central_value(&hydro->kernel));
-    const real cover = choose(positive(sum->gas_count), broadcast(1), volumes);  // a gas fills any void
+    const real cover = choose(positive(sum->gas_count), broadcast(1), det * sum->cover);  // a gas fills any void
     const real exposed = keep(has_trait(hydro, n, TRAIT_LIQUID), exposure(hydro, n, cover));
     store(field[EXPOSURE], n, exposed);
     conjugate += seepage(hydro, n, det * sum->inflow) - surface_relaxation(hydro, n, exposed, cover);
@@ -173,10 +187,11 @@ KERNEL_FN void finish_smoothing_scale(const HydroView *hydro, Form form, Nodes n
   }
 }
 
-KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
+KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *over_pairs) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
   const Scale scale = load_scale(field, form, n);
+  const Out whole = completed(hydro, form, n, scale, *over_pairs), *sum = &whole;
   const real density = load(field[DENSITY], n);
   const Tensor gradient = velocity_gradient(form, hydro->dimension, sum, scale, density);
   const real divergence = tensor_trace(gradient);

@@ -24,25 +24,42 @@ KERNEL_FN Scale load_scale(const View *field, Form form, Nodes n) {
   return scale;
 }
 
+// Equation 1, without the factors that are the same for all of an end's pairs:
+//   W = w_norm * w,   grad W = -gradient_norm * gradient * direction
 typedef struct {
-  real q;     // |eta|
-  real w;     // w(q), without det H
-  real fall;  // -w'(q)
-  real pull;  // the gradient of W is -det H * pull * along
-  Vec along;  // x_ij; with ASPH, H eta
-  Vec eta;    // only with ASPH
-  real inverse_h;
+  real q;         // |eta|
+  real w, slope;  // of the kernel's shape
+  real gradient;
+  Vec direction;  // x_ij; with ASPH, H eta
+  Vec eta;        // with ASPH; otherwise x_ij, which lacks a factor of 1 / h
 } Sample;
 
-KERNEL_FN Sample sample(const KernelTable *table, Form form, Pair pair, Separation s, Scale scale) {
-  Sample k = {s.r * scale.inverse_h, zero(), zero(), scale.inverse_h * s.inverse_r, s.x, s.x, scale.inverse_h};
+// What Sample.eta lacks.
+KERNEL_FN real eta_unit(Form form, Scale scale) { return form & ASPH ? broadcast(1) : scale.inverse_h; }
+
+KERNEL_FN real w_norm(const HydroView *hydro, Scale scale) {
+  return broadcast(hydro->kernel.w_unit) * det_h(scale.inverse_h, hydro->dimension);
+}
+
+KERNEL_FN real gradient_norm(const HydroView *hydro, Form form, Scale scale) {
+  return broadcast(hydro->kernel.slope_unit) * det_h(scale.inverse_h, hydro->dimension) * eta_unit(form, scale);
+}
+
+KERNEL_FN Sample sample(const KernelTable *table, Form form, Pair pair, Scale scale) {
+  const Separation s = pair.s;
+  Sample k = {s.r * scale.inverse_h, zero(), zero(), s.inverse_r, s.x, s.x};
   if (form & ASPH) {
-    k.eta = sym_times(scale.h, s.x), k.along = sym_times(scale.h, k.eta);
-    k.pull = rsqrt_or_zero(vec_dot(k.eta, k.eta)), k.q = vec_dot(k.eta, k.eta) * k.pull;
+    k.eta = sym_times(scale.h, s.x);
+    k.direction = sym_times(scale.h, k.eta);
+    const Root length = root_of(vec_dot(k.eta, k.eta));
+    k.q = length.root;
+    k.gradient = length.inverse;
   }
-  const KernelValue value = form & CUBIC_KERNELS ? cubic_value(table, k.q) : kernel_value(table, k.q);
-  k.w = keep(pair.live, value.w), k.fall = value.fall, k.pull *= value.fall;
+  const KernelValue shape = form & CUBIC_KERNELS ? cubic_shape(k.q) : kernel_shape(table, k.q);
+  k.w = keep(pair.live, shape.w);
+  k.slope = shape.slope;
+  k.gradient *= shape.slope;
   return k;
 }
 
-KERNEL_FN real central_value(const KernelTable *table) { return kernel_value(table, zero()).w; }
+KERNEL_FN real central_shape(const KernelTable *table) { return kernel_shape(table, zero()).w; }

@@ -2,7 +2,7 @@
 
 static double wsum(const KernelTable *kernel, int dimension, double n) {
   double moment = 0;
-  for (int k = 1; k < kernel->extent * n; k++) moment += shell_area(dimension, k) * kernel_value(kernel, k / n).fall;
+  for (int k = 1; k < kernel->extent * n; k++) moment += shell_area(dimension, k) * kernel_value(kernel, k / n).slope;
   return pow(moment, 1.0 / dimension);
 }
 

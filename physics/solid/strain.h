@@ -22,7 +22,7 @@ KERNEL_FN Sym between_scales(Form form, Scale scale, Sym a) {
   return symmetric_part(tensor_product(sym_full(scale.h), tensor_product(sym_full(a), sym_full(scale.h))));
 }
 
-// S C, to act on Sample.along.
+// S C, to act on Sample.direction.
 KERNEL_FN Tensor corrected_stress(Form form, Scale scale, Sym stress, Sym correction, int dimension) {
   const Tensor product = tensor_product(sym_full(stress), sym_full(correction));
   if (!(form & ASPH)) return product;

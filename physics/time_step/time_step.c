@@ -1,7 +1,7 @@
 #include "physics/time_step/time_step.h"
 
 #include "physics/solver.h"
-#include "physics/viscosity/switches.h"
+#include "physics/terms/switches.h"
 
 static const char *const limit_names[LIMIT_COUNT] = {"sound",        "viscosity",     "divergence",      "stress",
                                                      "acceleration", "pair_velocity", "viscous_damping", "conduction",
@@ -14,7 +14,7 @@ static double slope_integral(const KernelTable *kernel, int dimension, bool visc
   double integral = 0;
   for (int k = 0; k < STEPS; k++) {
     const double q = (k + 0.5) * dq;
-    integral += shell_area(dimension, q) * dq * kernel_value(kernel, q).fall *
+    integral += shell_area(dimension, q) * dq * kernel_value(kernel, q).slope *
                 (viscous ? q / (q * q + VISCOSITY_SOFTENING) : 1);
   }
   return integral;

@@ -1,7 +1,7 @@
 // What turns the viscosity down away from shocks: Balsara's factor, and the switches of Morris and Monaghan and of
 // Cullen and Dehnen.
 #pragma once
-#include "physics/viscosity/viscosity.h"
+#include "physics/terms/viscosity.h"
 
 KERNEL_FN real balsara_factor(real divergence, real vorticity, real sound_speed, real inverse_h) {
   return divide_or_zero(real_abs(divergence),

@@ -1,0 +1,117 @@
+// The force of a pair, put together from its terms. The force pass sums it, and the energy pass turns its work into
+// heat.
+#pragma once
+#include "physics/material/interface.h"
+#include "physics/material/liquid.h"
+#include "physics/solid/bond.h"
+#include "physics/terms/stress.h"
+#include "physics/terms/viscosity.h"
+
+// What the force reads of a node.
+typedef struct {
+  Vec x, v;
+  real mass;
+  Scale scale;
+  real norm;      // gradient_norm
+  real pressure;  // over Omega rho^2
+  real density, material, contact_side;
+  Viscous viscous;
+  Stress stress;
+  Bond bond;
+} End;
+
+// The members that follow the position, the mass and the velocity.
+KERNEL_FN void record_end(Record *r, Form form, End *end) {
+  record_scale(r, form, &end->scale);
+  record_real(r, &end->norm);
+  record_real(r, &end->pressure);
+  record_viscous(r, form, &end->viscous);
+  if (form & SEVERAL_MATERIALS) record_real(r, &end->material);
+  if (form & WETTED_GRIPS) record_real(r, &end->contact_side);
+  if (form & STRENGTH) record_stress(r, form, &end->stress);
+  if (form & DAMAGEABLE) record_bond(r, &end->bond);
+}
+
+KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
+  const View *field = hydro->field.of;
+  end->x = load_position(field[POSITION], n);
+  end->v = load_vec(field[VELOCITY], n);
+  end->mass = load(field[MASS], n);
+  end->scale = load_scale(field, form, n);
+  end->norm = gradient_norm(hydro, form, end->scale);
+  end->density = load(field[DENSITY], n);
+  const real inverse_density = 1 / end->density, factor = over_omega_rho_squared(field, n, inverse_density);
+  end->pressure = load(field[PRESSURE], n) * factor;
+  load_viscous(hydro, form, n, end->scale, inverse_density, &end->viscous);
+  if (form & SEVERAL_MATERIALS) end->material = signed_material(hydro, n);
+  if (form & WETTED_GRIPS) end->contact_side = contact_side(hydro, n);
+  if (form & STRENGTH) end->stress = load_stress(hydro, form, n, factor, end->pressure);
+  if (form & DAMAGEABLE) end->bond = load_bond(field, n);
+}
+
+// Equation 7 for one end: F = -(radial * x_ij + oblique). Without OBLIQUE_FORCE the second part is 0; with it, the
+// first.
+typedef struct {
+  real radial;
+  Vec oblique;
+  Sample k;
+  real half_viscosity;  // Pi / 2, or the greatest on its diagonal
+  real crack_work;      // the part of v_ij . -F that a crack keeps out of the energy rate
+} EndForce;
+
+typedef struct {
+  Vec v;          // v_ij
+  real coupling;  // equation 15
+  ViscousPair viscous;
+  EndForce a, b;
+} PairForce;
+
+KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const PairForce *both, const End *end,
+                         const End *other, EndForce *force) {
+  const Sample k = force->k;
+  const KernelTable *own_table = &hydro->viscosity.kernel;
+  const real viscous_gradient = form & VISCOSITY_KERNEL
+                                    ? sample(own_table, form, pair, end->scale).gradient *
+                                          broadcast(own_table->slope_unit / hydro->kernel.slope_unit)
+                                    : k.gradient;
+  const mask contact = form & WETTED_GRIPS ? is_contact(end->contact_side, other->contact_side) : positive(zero());
+  const real bearing =
+      form & WETTED_GRIPS ? choose(contact, positive_part(end->pressure), end->pressure) : end->pressure;
+  const real pressure = pressure_term(hydro, form, bearing, k);
+  const real viscosity = form & TENSOR_VISCOSITY ? zero() : viscosity_term(form, &both->viscous, &end->viscous, k);
+  const real weight = end->norm * mass_share(form, blend_of(end->material, end->mass, end->density),
+                                             blend_of(other->material, other->mass, other->density));
+  const real gradient = weight * k.gradient;
+  force->half_viscosity = viscosity;
+  force->radial = form & VISCOSITY_KERNEL ? pressure * gradient + viscosity * (weight * viscous_gradient)
+                                          : (pressure + viscosity) * gradient;
+  force->oblique = vec_scale(force->radial, k.direction);
+
+  if (form & STRENGTH) {
+    const Vec stress = vec_scale(form & WETTED_GRIPS ? choose(contact, zero(), gradient) : gradient,
+                                 stress_term(hydro, form, &end->stress, bearing, both->coupling, k));
+    force->oblique = vec_add(force->oblique, stress);
+    if (form & DAMAGEABLE)
+      force->crack_work =
+          (1 - both->coupling) * vec_dot(both->v, vec_add_scaled(stress, pressure * gradient, k.direction));
+  }
+  if ((form & TENSOR_VISCOSITY) && any_lane(positive(both->viscous.tensor_onset))) {
+    const Tensor t = tensor_viscosity_term(&both->viscous, &end->viscous, pair.s, k.q);
+    force->half_viscosity = vec_greatest(vec_abs(vec(t.x.x, t.y.y, t.z.z)));
+    force->oblique = vec_add_scaled(force->oblique, weight * viscous_gradient, tensor_times(t, k.direction));
+  }
+}
+
+KERNEL_FN PairForce pair_force(const HydroView *hydro, Form form, Pair pair, const End *a, const End *b) {
+  PairForce force;
+  force.v = vec_sub(a->v, b->v);
+  force.coupling = form & DAMAGEABLE ? damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r) : broadcast(1);
+  force.a.k = sample(&hydro->kernel, form, pair, a->scale);
+  force.b.k = sample(&hydro->kernel, form, pair, b->scale);
+  force.a.crack_work = force.b.crack_work = zero();
+  force.viscous =
+      viscous_pair(hydro, form, pair, force.v, &a->viscous, &b->viscous, real_min(force.a.k.q, force.b.k.q));
+  add_terms(hydro, form, pair, &force, a, b, &force.a);
+  add_terms(hydro, form, pair, &force, b, a, &force.b);
+  return force;
+}
