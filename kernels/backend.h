@@ -8,7 +8,8 @@ typedef struct {
   Accumulate fastest;
   // Fails with the reason if the back end is unusable.
   bool (*open)(Executor *executor);
-  // Sorts uint64_t keys of up to `bits` bits, and an int with each, keeping the order of equal keys.
+  // Sorts uint64_t keys of up to `bits` bits, and an int with each, keeping the order of equal keys. It may
+  // work in whatever room their buffer has after them.
   void (*sort)(Executor *executor, Buffer *keys, Buffer *values, int count, int bits);
   // Sets `offsets` to the int64_t sums of the int counts before each, and then of all, which it returns.
   int64_t (*scan)(Executor *executor, Buffer *counts, Buffer *offsets, int count);

@@ -1,91 +1,99 @@
 #include "neighbor/ghosts.h"
 
-#include <limits.h>
+enum { MAX_IMAGES = 1 << 20 };
 
-#include "kernels/backend.h"
-#include "neighbor/parallel/halo.h"
+Ghosts ghosts_create(Workspace *work, const Domain *domain) {
+  return (Ghosts){.work = work, .domain = *domain, .list = buffer_create(&work->executor->memory, "ghosts")};
+}
 
-enum { MAX_POINTS = INT_MAX - 4096, MAX_IMAGES = 1 << 20 };
+void ghosts_free(Ghosts *ghosts) { buffer_free(&ghosts->list); }
 
 static bool is_closed(const Domain *domain, int axis) {
   return domain->lo_face[axis] != FACE_OPEN || domain->hi_face[axis] != FACE_OPEN;
 }
 
-bool fits_indices(Neighbors *n, int64_t count) {
-  return count <= MAX_POINTS ||
-         fail(n->executor->status, STATUS_RUN_FAILED, "%lld nodes and ghosts on one rank are more than the limit of %d",
-              (long long)count, MAX_POINTS);
-}
-
-static GhostArgs ghost_args(Neighbors *n) {
-  FieldList *fields = n->set.fields;
-  const Space space = n->executor->memory.kernel_space;
-  return (GhostArgs){
-      .domain = n->domain,
-      .window = n->window,
-      .nodes = fields->nodes,
-      .radius_over_h = n->set.kernel_extent * SUPPORT_SLACK,
-      .ellipsoids = n->set.ellipsoids,
-      .position = field_view(fields, n->set.position, space, ACCESS_READ),
-      .scale = field_view(fields, n->set.ellipsoids ? n->set.h_tensor : n->set.inverse_h, space, ACCESS_READ)};
+static GhostArgs ghost_args(const Ghosts *ghosts, const NodeSet *set) {
+  FieldList *fields = set->fields;
+  const Space space = ghosts->work->executor->memory.kernel_space;
+  return (GhostArgs){.domain = ghosts->domain,
+                     .nodes = fields->nodes,
+                     .radius_over_h = set->kernel_extent * SUPPORT_SLACK,
+                     .ellipsoids = set->ellipsoids,
+                     .id = field_view(fields, set->id, space, ACCESS_READ),
+                     .position = field_view(fields, set->position, space, ACCESS_READ),
+                     .scale = field_view(fields, set->ellipsoids ? set->h_tensor : set->inverse_h, space, ACCESS_READ)};
 }
 
 // A ghost matters only within reach of the nodes, however large the box.
-void find_window(Neighbors *n, bool whole_domain) {
-  const GhostArgs args = ghost_args(n);
+Box ghosts_find_window(Ghosts *ghosts, const NodeSet *set, bool whole_domain) {
+  Executor *executor = ghosts->work->executor;
+  const Domain *domain = &ghosts->domain;
+  const GhostArgs args = ghost_args(ghosts, set);
   double measure[MEASURE_COUNT] = {0}, images = 1;
-  measure_nodes(n->executor, args.nodes, &args, measure);
-  ranks_reduce(n->executor->ranks, measure, 0, MEASURE_COUNT);
+  ghosts_measure_nodes(executor, args.nodes, &args, measure);
+  ranks_reduce(executor->ranks, measure, 0, MEASURE_COUNT);
   Box window;
   for (int axis = 0; axis < 3; axis++) {
     const double reach = measure[MEASURE_REACH + axis];
     window.lo[axis] = -measure[MEASURE_MINUS_LO + axis] - reach;
     window.hi[axis] = measure[MEASURE_HI + axis] + reach;
     if (whole_domain) {
-      window.lo[axis] = fmin(window.lo[axis], n->domain.lo[axis] - reach);
-      window.hi[axis] = fmax(window.hi[axis], n->domain.hi[axis] + reach);
+      window.lo[axis] = fmin(window.lo[axis], domain->lo[axis] - reach);
+      window.hi[axis] = fmax(window.hi[axis], domain->hi[axis] + reach);
     }
-    if (n->domain.lo_face[axis] == FACE_OPEN || n->domain.hi_face[axis] == FACE_OPEN) continue;
-    const double width = n->domain.hi[axis] - n->domain.lo[axis];
+    if (domain->lo_face[axis] == FACE_OPEN || domain->hi_face[axis] == FACE_OPEN) continue;
+    const double width = domain->hi[axis] - domain->lo[axis];
     images *= 1 + 2 * reach / width;
-    if (fmax(n->domain.lo[axis] + measure[MEASURE_MINUS_LO + axis], measure[MEASURE_HI + axis] - n->domain.hi[axis]) >
+    if (fmax(domain->lo[axis] + measure[MEASURE_MINUS_LO + axis], measure[MEASURE_HI + axis] - domain->hi[axis]) >
         width)
-      fail(n->executor->status, STATUS_RUN_FAILED, "a node crossed the box along %c more than %.0e times in one step",
+      fail(executor->status, STATUS_RUN_FAILED, "a node crossed the box along %c more than %.0e times in one step",
            "xyz"[axis], MAX_CROSSINGS);
   }
   if (images > MAX_IMAGES) {
-    fail(n->executor->status, STATUS_RUN_FAILED, "a node's support covers %.3g images of the box; the limit is %d",
-         images, MAX_IMAGES);
+    fail(executor->status, STATUS_RUN_FAILED, "a node's support covers %.3g images of the box; the limit is %d", images,
+         MAX_IMAGES);
   }
-  n->window = window;
+  return window;
 }
 
-void make_images(Neighbors *n, bool whole_domain) {
-  find_window(n, whole_domain);
-  GhostArgs args = ghost_args(n);
-  args.counts = fresh_view(&n->counts, sizeof(int) * args.nodes);
-  count_ghosts(n->executor, args.nodes, &args);
-  const int64_t ghosts = executor_scan(n->executor, &n->counts, &n->offsets, args.nodes);
-  n->ghost_count = n->halo.count = n->halo.sent = 0;
-  if (!fits_indices(n, args.nodes + ghosts)) return;
-  n->ghost_count = (int)ghosts;
-  args.offsets = kernel_view(&n->offsets, ACCESS_READ);
-  args.ghosts = fresh_view(&n->ghosts, sizeof(Ghost) * ghosts);
-  n->points = args.points =
-      fresh_components(&n->records, args.nodes + n->ghost_count, point_components(args.ellipsoids));
-  describe_nodes(n->executor, args.nodes, &args);
-  place_ghosts(n->executor, args.nodes, &args);
+Points ghosts_rebuild(Ghosts *ghosts, const NodeSet *set, Box window, Buffer *storage) {
+  Workspace *work = ghosts->work;
+  GhostArgs args = ghost_args(ghosts, set);
+  args.window = window;
+  args.counts = workspace_batch_counts(work, args.nodes);
+  ghosts_count(work->executor, args.nodes, &args);
+  const int64_t count = workspace_scan(work);
+  ghosts->nodes = args.nodes;
+  ghosts->count = workspace_can_index(work, args.nodes + count) ? (int)count : 0;
+  const int points = args.nodes + ghosts->count;
+  args.offsets = kernel_view(&work->offsets, ACCESS_READ);
+  args.ghosts = fresh_view(&ghosts->list, sizeof(Ghost) * ghosts->count);
+  args.points = fresh_components(storage, points, point_components(args.ellipsoids));
+  ghosts_make_points(work->executor, args.nodes, &args);
+  return (Points){.view = args.points, .nodes = args.nodes, .count = points, .ellipsoids = args.ellipsoids};
 }
 
-void neighbors_make_ghosts(Neighbors *n) {
-  make_images(n, false);
-  if (n->executor->ranks->count > 1) make_halo(n);
+void ghosts_rename(Ghosts *ghosts, View new_index) {
+  const GhostArgs args = {.ghosts = kernel_view(&ghosts->list, ACCESS_UPDATE), .new_index = new_index};
+  ghosts_rename_sources(ghosts->work->executor, ghosts->count, &args);
 }
 
-void neighbors_enforce_faces(Neighbors *n) {
-  if (!is_closed(&n->domain, 0) && !is_closed(&n->domain, 1) && !is_closed(&n->domain, 2)) return;
-  FieldList *fields = n->set.fields;
-  FaceArgs args = {.domain = n->domain, .position = n->set.position, .held = n->set.has_held ? n->set.held : -1};
+void ghosts_refresh(Ghosts *ghosts, Buffer *records, RecordLayout layout, int stride, int length_exponent) {
+  const GhostRecordArgs args = {.domain = ghosts->domain,
+                                .nodes = ghosts->nodes,
+                                .layout = layout,
+                                .stride = stride,
+                                .length_exponent = length_exponent,
+                                .ghosts = kernel_view(&ghosts->list, ACCESS_READ),
+                                .records = kernel_view(records, ACCESS_UPDATE)};
+  ghosts_fill_records(ghosts->work->executor, ghosts->count, &args);
+}
+
+void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set) {
+  const Domain *domain = &ghosts->domain;
+  if (!is_closed(domain, 0) && !is_closed(domain, 1) && !is_closed(domain, 2)) return;
+  FieldList *fields = set->fields;
+  FaceArgs args = {.domain = *domain, .position = set->position, .held = set->has_held ? set->held : -1};
   const unsigned mirrored = ROLE_STATE | ROLE_RATE;
   field_list_view(fields, mirrored, &args.fields);
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
@@ -93,5 +101,5 @@ void neighbors_enforce_faces(Neighbors *n) {
     if (!spec || !(spec->role & mirrored) || index == args.position) continue;
     for (int axis = 0; axis < 3; axis++) args.odd_components[index][axis] = shape_odd_components(spec->shape, axis);
   }
-  return_to_box(n->executor, fields->nodes, &args);
+  ghosts_return_nodes(ghosts->work->executor, fields->nodes, &args);
 }

@@ -1,8 +1,11 @@
 // Reflecting and periodic faces tile space with images of the box. A ghost is a node's image in one of those cells.
 // It has no fields: each pair pass gives it a copy of its source's record, so it carries only what that pass reads.
 #pragma once
-#include "kernels/lanes.h"
-#include "neighbor/neighbors.h"
+#include "kernels/launch.h"
+#include "neighbor/domain.h"
+#include "neighbor/node_set.h"
+#include "neighbor/points.h"
+#include "neighbor/workspace.h"
 
 // Of the box, by one node in one step. Beyond this it is not brought back, and the run fails.
 #define MAX_CROSSINGS 1e9
@@ -16,16 +19,32 @@ KERNEL_FN bool is_mirrored(const Domain *domain, int axis, int cell) {
   return (cell & 1) && domain->lo_face[axis] != FACE_PERIODIC;
 }
 
-// Fails unless an int can number this many points.
-bool fits_indices(Neighbors *neighbors, int64_t count);
+typedef struct {
+  Workspace *work;
+  Domain domain;
+  int nodes, count;  // the ghosts are numbered after the nodes
+  Buffer list;       // a Ghost each
+} Ghosts;
 
-// The window reaches as far as the nodes of all ranks do, and if asked covers the whole domain too.
-void find_window(Neighbors *neighbors, bool whole_domain);
+Ghosts ghosts_create(Workspace *work, const Domain *domain);
+void ghosts_free(Ghosts *ghosts);
 
-// Finds the window, and makes the images of this rank's nodes that lie in it.
-void make_images(Neighbors *neighbors, bool whole_domain);
+// A box that reaches as far as the nodes of all ranks do, and if asked covers the whole domain too.
+Box ghosts_find_window(Ghosts *ghosts, const NodeSet *set, bool whole_domain);
 
-// The maxima that measure_nodes gives: of -x, of x, and of the half-width of a support that crosses a closed face.
+// Finds the images of this rank's nodes in the window. Returns the points of both, in `storage`.
+Points ghosts_rebuild(Ghosts *ghosts, const NodeSet *set, Box window, Buffer *storage);
+
+// After the nodes have taken new indices.
+void ghosts_rename(Ghosts *ghosts, View new_index);
+
+// Gives each ghost its source's record, of `stride` doubles. Single precision has lengths in units of 2^exponent.
+void ghosts_refresh(Ghosts *ghosts, Buffer *records, RecordLayout layout, int stride, int length_exponent);
+
+// Brings back nodes that have crossed a reflecting or periodic face.
+void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set);
+
+// The maxima of the nodes: of -x, of x, and of the half-width of a support that crosses a closed face.
 enum { MEASURE_MINUS_LO = 0, MEASURE_HI = 3, MEASURE_REACH = 6, MEASURE_COUNT = 9 };
 
 typedef struct {
@@ -34,13 +53,14 @@ typedef struct {
   int nodes;
   double radius_over_h;
   bool ellipsoids;
-  View position, scale;  // H, or 1 / h
-  View counts, offsets, ghosts, points;
+  View id, position, scale;  // H, or 1 / h
+  View counts, offsets;      // for each batch of lanes
+  View ghosts, points, new_index;
 } GhostArgs;
-DECLARE_REDUCTION(measure_nodes, GhostArgs)
-DECLARE_KERNEL(count_ghosts, GhostArgs)
-DECLARE_KERNEL(describe_nodes, GhostArgs)
-DECLARE_KERNEL(place_ghosts, GhostArgs)
+DECLARE_REDUCTION(ghosts_measure_nodes, GhostArgs)
+DECLARE_KERNEL(ghosts_count, GhostArgs)
+DECLARE_KERNEL(ghosts_make_points, GhostArgs)
+DECLARE_KERNEL(ghosts_rename_sources, GhostArgs)
 
 typedef struct {
   Domain domain;
@@ -49,7 +69,7 @@ typedef struct {
   int stride, length_exponent;  // the stride is in doubles
   View ghosts, records;
 } GhostRecordArgs;
-DECLARE_KERNEL(fill_ghost_records, GhostRecordArgs)
+DECLARE_KERNEL(ghosts_fill_records, GhostRecordArgs)
 
 typedef struct {
   Domain domain;
@@ -57,4 +77,4 @@ typedef struct {
   FieldListView fields;
   unsigned odd_components[FIELD_LIST_CAPACITY][3];
 } FaceArgs;
-DECLARE_KERNEL(return_to_box, FaceArgs)
+DECLARE_KERNEL(ghosts_return_nodes, FaceArgs)

@@ -3,7 +3,6 @@
 #include "kernels/node_loop.h"
 #include "kernels/position.h"
 #include "kernels/record.h"
-#include "neighbor/points.h"
 
 KERNEL_FN double image(const Domain *domain, int axis, int cell, double x) {
   const double width = domain->hi[axis] - domain->lo[axis];
@@ -69,26 +68,47 @@ KERNEL_FN void measure(const GhostArgs *args, Nodes n, real *values) {
     values[MEASURE_REACH + axis] = keep(less_equal(gap, reach[axis]), reach[axis]);
   }
 }
-REDUCTION_KERNEL(measure_nodes, GhostArgs, measure, 0, MEASURE_COUNT)
+REDUCTION_KERNEL(ghosts_measure_nodes, GhostArgs, measure, 0, MEASURE_COUNT)
 
-KERNEL_FN void count_images(const GhostArgs *args, int i) {
-  int images = 1;
+// A bit for each node that has an image in the window. Most have none.
+KERNEL_FN unsigned near_faces(const GhostArgs *args, Nodes n) {
+  const Domain *domain = &args->domain;
+  unsigned near = 0;
   UNROLL for (int axis = 0; axis < 3; axis++) {
-    images *= cells_in_window(args, axis, point_get(args->position, axis, i)).count;
+    const real x = load_component(args->position, axis, n);
+    const double lo = domain->lo[axis], hi = domain->hi[axis];
+    const bool mirrored = is_mirrored(domain, axis, 1);
+    const real below = mirrored ? 2 * lo - x : x - (hi - lo), above = mirrored ? 2 * hi - x : x + (hi - lo);
+    if (cell_exists(domain, axis, -1)) near |= mask_bits(less_equal(broadcast(args->window.lo[axis]), below));
+    if (cell_exists(domain, axis, 1)) near |= mask_bits(less_equal(above, broadcast(args->window.hi[axis])));
   }
-  WRITE(int, args->counts, i) = images - 1;
+  return near & ((1u << n.count) - 1);
 }
-ITEM_KERNEL(count_ghosts, GhostArgs, count_images)
+
+KERNEL_FN void count_images(const GhostArgs *args, Nodes n) {
+  int count = 0;
+  for (unsigned near = near_faces(args, n); near; near &= near - 1) {
+    const int i = n.first + lowest_bit(near);
+    int images = 1;
+    UNROLL for (int axis = 0; axis < 3; axis++) {
+      images *= cells_in_window(args, axis, point_get(args->position, axis, i)).count;
+    }
+    count += images - 1;
+  }
+  WRITE(int, args->counts, n.first / LANES) = count;
+}
+NODE_KERNEL(ghosts_count, GhostArgs, count_images)
 
 KERNEL_FN void describe(const GhostArgs *args, Nodes n) {
   const Support support = support_of(args, n);
   store_vec(args->points, n, load_vec(args->position, n));
   store_component(args->points, POINT_RADIUS_SQUARED, n, support.radius_squared);
+  for (int i = n.first; i < n.first + n.count; i++)
+    point_set_bits(args->points, POINT_NODE, i, READ(uint64_t, args->id, i));
   if (!args->ellipsoids) return;
   store_components(args->points, POINT_REACH, n, support.reach);
   store_sym_components(args->points, POINT_METRIC, n, support.metric);
 }
-NODE_KERNEL(describe_nodes, GhostArgs, describe)
 
 KERNEL_FN void place_image(const GhostArgs *args, Ghost ghost, int point) {
   const View points = args->points;
@@ -98,31 +118,44 @@ KERNEL_FN void place_image(const GhostArgs *args, Ghost ghost, int point) {
     sign[axis] = is_mirrored(&args->domain, axis, ghost.cell[axis]) ? -1 : 1;
   }
   point_set(points, POINT_RADIUS_SQUARED, point, point_get(points, POINT_RADIUS_SQUARED, ghost.source));
+  point_set_bits(points, POINT_NODE, point, READ(uint64_t, args->id, ghost.source));
   if (!args->ellipsoids) return;
   const double factor[] = {1, 1, 1, 1, sign[0] * sign[1], sign[0] * sign[2], 1, sign[1] * sign[2], 1};
   UNROLL for (int c = POINT_REACH; c < POINT_END; c++)
       point_set(points, c, point, factor[c - POINT_REACH] * point_get(points, c, ghost.source));
 }
 
-// Writes the point and the entry of each of a node's ghosts.
-KERNEL_FN void place_images(const GhostArgs *args, int i) {
-  int next = (int)READ(int64_t, args->offsets, i);
-  const int images = (int)READ(int64_t, args->offsets, i + 1) - next + 1;
-  if (images == 1) return;
+// Writes the point and the entry of each of a node's ghosts, from `next` on. Returns where they end.
+KERNEL_FN int place_images(const GhostArgs *args, int i, int next) {
   Cells cells[3];
   UNROLL for (int axis = 0; axis < 3; axis++) cells[axis] =
       cells_in_window(args, axis, point_get(args->position, axis, i));
-  for (int k = 0; k < images; k++) {
-    const int row = k / cells[0].count;
-    const Ghost ghost = {i,
-                         {cells[0].first + k % cells[0].count, cells[1].first + row % cells[1].count,
-                          cells[2].first + row / cells[1].count}};
-    if (!(ghost.cell[0] | ghost.cell[1] | ghost.cell[2])) continue;
-    place_image(args, ghost, args->nodes + next);
-    WRITE(Ghost, args->ghosts, next++) = ghost;
+  for (int z = cells[2].first; z < cells[2].first + cells[2].count; z++) {
+    for (int y = cells[1].first; y < cells[1].first + cells[1].count; y++) {
+      for (int x = cells[0].first; x < cells[0].first + cells[0].count; x++) {
+        if (!(x | y | z)) continue;
+        const Ghost ghost = {i, {x, y, z}};
+        place_image(args, ghost, args->nodes + next);
+        WRITE(Ghost, args->ghosts, next++) = ghost;
+      }
+    }
   }
+  return next;
 }
-ITEM_KERNEL(place_ghosts, GhostArgs, place_images)
+
+KERNEL_FN void make_points(const GhostArgs *args, Nodes n) {
+  describe(args, n);
+  int next = (int)READ(int64_t, args->offsets, n.first / LANES);
+  for (unsigned near = near_faces(args, n); near; near &= near - 1)
+    next = place_images(args, n.first + lowest_bit(near), next);
+}
+NODE_KERNEL(ghosts_make_points, GhostArgs, make_points)
+
+KERNEL_FN void rename_source(const GhostArgs *args, int g) {
+  const int source = READ(Ghost, args->ghosts, g).source;
+  WRITE(Ghost, args->ghosts, g).source = READ(int, args->new_index, source);
+}
+ITEM_KERNEL(ghosts_rename_sources, GhostArgs, rename_source)
 
 typedef uint32_t __attribute__((may_alias)) Half;
 
@@ -154,7 +187,7 @@ KERNEL_FN void fill_record(const GhostRecordArgs *args, int g) {
     }
   }
 }
-ITEM_KERNEL(fill_ghost_records, GhostRecordArgs, fill_record)
+ITEM_KERNEL(ghosts_fill_records, GhostRecordArgs, fill_record)
 
 KERNEL_FN void mirror_fields(const FaceArgs *args, int axis, int i) {
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
@@ -182,4 +215,4 @@ KERNEL_FN void return_node(const FaceArgs *args, int i) {
     if (mirrored && !held) mirror_fields(args, axis, i);
   }
 }
-ITEM_KERNEL(return_to_box, FaceArgs, return_node)
+ITEM_KERNEL(ghosts_return_nodes, FaceArgs, return_node)

@@ -1,64 +1,96 @@
+// A rebuild works in the two large buffers that are idle until it ends. The pair list's holds the unsorted points, and
+// then each field on its way to the new order. The records' holds the keys, and then the sorted points.
 #include "neighbor/neighbors.h"
 
-#include "neighbor/ghosts.h"
-#include "neighbor/parallel/halo.h"
 #include "neighbor/search.h"
 
-static void for_each_buffer(Neighbors *n, void (*visit)(Neighbors *, Buffer *, const char *)) {
-  visit(n, &n->pairs.row_of_entry, "pair rows");
-  visit(n, &n->ghosts, "ghosts"), visit(n, &n->pairs.partner, "pair list");
-  visit(n, &n->pairs.group_start, "starts of the rows"), visit(n, &n->pairs.row_length, "row lengths");
-  visit(n, &n->sorted_points, "sorted points");
-  visit(n, &n->boxes, "search tree"), visit(n, &n->records, "pair records");
-  visit(n, &n->counts, "counts"), visit(n, &n->offsets, "offsets");
-  visit(n, &n->keys, "curve keys"), visit(n, &n->order, "curve order");
-  visit(n, &n->point_of_node, "nodes' points"), visit(n, &n->old_index, "old indices"),
-      visit(n, &n->new_index, "new indices");
-  visit(n, &n->halo.legs, "halo route"), visit(n, &n->halo.sources, "halo sources");
-  visit(n, &n->halo.summaries, "peers' summaries"), visit(n, &n->halo.points, "points with the halo");
-  visit(n, &n->first_keys, "ranks' first keys"), visit(n, &n->cuts, "cuts between ranks");
-  visit(n, &n->sent, "messages sent"), visit(n, &n->received, "messages received"),
-      visit(n, &n->host_scratch, "host scratch");
-  for (int shape = 0; shape <= SHAPE_TENSOR; shape++) visit(n, &n->spare_field[shape], "sorted field");
-}
-
-static void create_buffer(Neighbors *n, Buffer *buffer, const char *name) {
-  *buffer = buffer_create(&n->executor->memory, name);
-}
-
-static void free_buffer(Neighbors *n, Buffer *buffer, const char *name) {
-  (void)n, (void)name;
-  buffer_free(buffer);
-}
-
 void neighbors_create(Neighbors *neighbors, Executor *executor, const Domain *domain, NodeSet set) {
-  *neighbors = (Neighbors){.executor = executor, .domain = *domain, .set = set};
-  for_each_buffer(neighbors, create_buffer);
+  Workspace *work = &neighbors->work;
+  *work = workspace_create(executor);
+  *neighbors = (Neighbors){.executor = executor,
+                           .set = set,
+                           .work = *work,
+                           .stretches = decompose_create(work),
+                           .ghosts = ghosts_create(work, domain),
+                           .halo = halo_create(work),
+                           .order = order_create(work, domain->dimension),
+                           .tree = tree_create(executor),
+                           .pairs = pair_list_create(work),
+                           .records = buffer_create(&executor->memory, "pair records")};
 }
 
-void neighbors_free(Neighbors *neighbors) { for_each_buffer(neighbors, free_buffer); }
+void neighbors_free(Neighbors *neighbors) {
+  workspace_free(&neighbors->work);
+  decompose_free(&neighbors->stretches);
+  ghosts_free(&neighbors->ghosts);
+  halo_free(&neighbors->halo);
+  order_free(&neighbors->order);
+  tree_free(&neighbors->tree);
+  pair_list_free(&neighbors->pairs);
+  buffer_free(&neighbors->records);
+}
+
+static bool is_alone(const Neighbors *n) { return n->executor->ranks->count == 1; }
+
+void neighbors_decompose(Neighbors *n) {
+  if (is_alone(n)) return;
+  const Box window = ghosts_find_window(&n->ghosts, &n->set, false);
+  Buffer *row_length = n->pairs.tile > 0 ? &n->pairs.row_length : NULL;
+  decompose_nodes(&n->stretches, &n->set, window, row_length, &n->order, &n->records);
+}
+
+void neighbors_make_ghosts(Neighbors *n) {
+  Buffer *unsorted = pair_list_lend(&n->pairs);
+  n->window = ghosts_find_window(&n->ghosts, &n->set, false);
+  n->points = ghosts_rebuild(&n->ghosts, &n->set, n->window, is_alone(n) ? unsorted : &n->records);
+  if (!is_alone(n)) n->points = halo_rebuild(&n->halo, &n->ghosts.domain, n->points, &n->tree, unsorted);
+}
+
+void neighbors_sort(Neighbors *n) {
+  n->points = order_rebuild(&n->order, n->points, n->window, &n->records);
+  const View new_index = kernel_view(&n->order.new_index, ACCESS_READ);
+  ghosts_rename(&n->ghosts, new_index);
+  halo_rename(&n->halo, new_index);
+  order_permute(&n->order, n->set.fields, pair_list_lend(&n->pairs));
+}
+
+void neighbors_search(Neighbors *n) {
+  const SearchArgs args = {tree_rebuild(&n->tree, n->points), kernel_view(&n->order.point_of_node, ACCESS_READ),
+                           &n->pairs};
+  search_pairs(&args, n->points.nodes);
+}
+
+TreeView neighbors_tree_over_domain(Neighbors *n) {
+  const Box window = ghosts_find_window(&n->ghosts, &n->set, true);
+  const Points unsorted = ghosts_rebuild(&n->ghosts, &n->set, window, pair_list_lend(&n->pairs));
+  const Points points = order_rebuild(&n->order, unsorted, window, &n->records);
+  ghosts_rename(&n->ghosts, kernel_view(&n->order.new_index, ACCESS_READ));
+  return tree_rebuild(&n->tree, points);
+}
+
+int64_t neighbors_pair_count(Neighbors *n) { return pair_list_count(&n->pairs); }
+
+void neighbors_refresh(Neighbors *n, RecordLayout layout, int stride) {
+  ghosts_refresh(&n->ghosts, &n->records, layout, stride, n->length_exponent);
+  if (!is_alone(n)) halo_refresh(&n->halo, &n->records, stride);
+}
 
 void neighbors_pass(Neighbors *n, const PairPass *pass, const void *args) {
   if (!is_ok(n->executor->status)) return;
   const RecordLayout layout =
-      pass->pack(n->executor, args, n->pairs.nodes, n->ghost_count + n->halo.count, &n->records);
-  const GhostRecordArgs ghosts = {n->domain,
-                                  n->pairs.nodes,
-                                  layout,
-                                  pass->record_size(args),
-                                  n->length_exponent,
-                                  kernel_view(&n->ghosts, ACCESS_READ),
-                                  kernel_view(&n->records, ACCESS_UPDATE)};
-  fill_ghost_records(n->executor, n->ghost_count, &ghosts);
-  if (n->executor->ranks->count > 1) fill_halo_records(n, pass->record_size(args));
+      pass->pack(n->executor, args, n->pairs.nodes, n->ghosts.count + n->halo.count, &n->records);
+  neighbors_refresh(n, layout, pass->record_size(args));
   const PairListView pairs = pair_list_view(&n->pairs, ACCESS_READ);
   pass->sum(n->executor, args, &pairs, kernel_view(&n->records, ACCESS_READ));
 }
 
+void neighbors_enforce_faces(Neighbors *n) { ghosts_enforce_faces(&n->ghosts, &n->set); }
+
 double neighbors_bytes_needed(double nodes, double ghosts, double entries, int record_size, bool ellipsoids) {
-  const double sorting = 2 * (sizeof(uint64_t) + sizeof(int)) + sizeof(int) + sizeof(int64_t);
-  const double a_point =
-      sizeof(double) * (point_components(ellipsoids) + fmax(point_components(ellipsoids), record_size)) + sorting;
-  const double a_node = 4 * sizeof(int) + sizeof(double) * (SHAPE_SCALAR + SHAPE_VECTOR);
-  return (nodes + ghosts) * a_point + nodes * a_node + ghosts * sizeof(Ghost) + entries * sizeof(int);
+  const double points = nodes + ghosts, components = point_components(ellipsoids);
+  const double records = sizeof(double) * points * fmax(components, record_size);
+  const double list = fmax(sizeof(int) * entries, sizeof(double) * points * components);
+  // The order, the tree, and a scan at its largest, which is a count and an offset for every point.
+  const double a_point = sizeof(int) + sizeof(double) * BOX_END / (BRANCH - 1.0) + sizeof(int) + sizeof(int64_t);
+  return records + list + points * a_point + nodes * 4 * sizeof(int) + ghosts * sizeof(Ghost);
 }

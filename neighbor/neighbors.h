@@ -1,58 +1,32 @@
 // Who interacts with whom in this step: the ghosts, the node order and the pair list; and passes over those pairs.
 #pragma once
-#include "kernels/launch.h"
-#include "memory/field.h"
-#include "neighbor/domain.h"
-
-// Where a field list keeps what decides the pairs.
-typedef struct {
-  FieldList *fields;
-  int id, position, inverse_h;
-  double kernel_extent;
-  bool ellipsoids;  // supports follow the field h_tensor, in place of inverse_h
-  int h_tensor;
-  bool has_held;  // nodes whose field `held` is not 0 keep their velocity, even at a wall
-  int held;
-} NodeSet;
-
-typedef struct {
-  double lo[3], hi[3];
-} Box;
-
-typedef struct {
-  Buffer group_start, row_length, partner, row_of_entry;
-  int nodes, tile;
-  int64_t capacity;  // entries, used or not
-} PairList;
-
-typedef struct {
-  int count, sent;  // points
-  Route route;
-  Buffer legs, sources, summaries, points;
-} Halo;
+#include "neighbor/ghosts.h"
+#include "neighbor/order.h"
+#include "neighbor/pair_list.h"
+#include "neighbor/parallel/decompose.h"
+#include "neighbor/parallel/halo.h"
+#include "neighbor/tree.h"
 
 typedef struct {
   Executor *executor;
-  Domain domain;
   NodeSet set;
-
-  int ghost_count;  // images of this rank's nodes
-  Halo halo;        // numbered after those
-  int rebalances;
   int length_exponent;  // of the unit in which passes in single precision work
-  Box window;           // holds every node and ghost
-  Buffer ghosts;        // a Ghost each
-  View points;          // of nodes and ghosts, first as they come and then in curve order
-  PairList pairs;
 
-  Buffer sorted_points, boxes;
-  Buffer records;  // until the points are sorted, it holds them
-  Buffer counts, offsets, keys, order, old_index, new_index, point_of_node, spare_field[SHAPE_TENSOR + 1];
-  Buffer first_keys, cuts, sent, received, host_scratch;
+  Workspace work;
+  Decomposition stretches;
+  Ghosts ghosts;
+  Halo halo;
+  Order order;
+  Tree tree;
+  PairList pairs;
+  Buffer records;
+
+  // These go from one phase of a rebuild to the next.
+  Box window;
+  Points points;
 } Neighbors;
 
-static inline int point_count(const Neighbors *n) { return n->set.fields->nodes + n->ghost_count + n->halo.count; }
-
+// It must not move afterwards.
 void neighbors_create(Neighbors *neighbors, Executor *executor, const Domain *domain, NodeSet set);
 void neighbors_free(Neighbors *neighbors);
 
@@ -63,10 +37,17 @@ void neighbors_make_ghosts(Neighbors *neighbors);
 void neighbors_sort(Neighbors *neighbors);
 void neighbors_search(Neighbors *neighbors);
 
+// A tree of this rank's nodes and their images, as far as they reach into the domain. The fields keep their order, so
+// node i of the tree has those at order.old_index[i]. A rebuild must come before the next pass.
+TreeView neighbors_tree_over_domain(Neighbors *neighbors);
+
 // The entries of this rank's list.
 int64_t neighbors_pair_count(Neighbors *neighbors);
 
-// Packs the nodes' records, copies them to the ghosts, sums over the pairs and finishes each node.
+// Copies the nodes' records, of `stride` doubles, to the ghosts and the halo.
+void neighbors_refresh(Neighbors *neighbors, RecordLayout layout, int stride);
+
+// Packs the nodes' records, refreshes, sums over the pairs and finishes each node.
 void neighbors_pass(Neighbors *neighbors, const PairPass *pass, const void *args);
 
 // Brings back nodes that have crossed a reflecting or periodic face.

@@ -1,89 +1,103 @@
 #include "neighbor/order.h"
 
 #include "kernels/backend.h"
-#include "neighbor/parallel/halo.h"
 
-static void sort_by(Neighbors *n, OrderArgs *args, KeyKind kind, bool first_sort) {
-  args->kind = kind, args->first_sort = first_sort;
-  make_keys(n->executor, args->count, args);
-  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension);
-  executor_sort(n->executor, &n->keys, &n->order, args->count, bits);
-  args->keys = kernel_view(&n->keys, ACCESS_UPDATE), args->order = kernel_view(&n->order, ACCESS_UPDATE);
+Order order_create(Workspace *work, int dimension) {
+  Memory *memory = &work->executor->memory;
+  return (Order){.work = work,
+                 .dimension = dimension,
+                 .old_point = buffer_create(memory, "curve order"),
+                 .old_index = buffer_create(memory, "old indices"),
+                 .point_of_node = buffer_create(memory, "nodes' points"),
+                 .new_index = buffer_create(memory, "new indices")};
 }
 
-static void sort_by_place(Neighbors *n, OrderArgs *args) {
+void order_free(Order *order) {
+  buffer_free(&order->old_point);
+  buffer_free(&order->old_index);
+  buffer_free(&order->point_of_node);
+  buffer_free(&order->new_index);
+}
+
+static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage) {
+  // The keys get all the room that the sorted points will need, since a sort can work in what they leave.
+  KeyArgs args = {.dimension = order->dimension,
+                  .count = points.count,
+                  .points = points.view,
+                  .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
+                  .old_point = fresh_view(&order->old_point, sizeof(int) * points.count)};
   double side = 0;
   for (int axis = 0; axis < 3; axis++) {
-    args->origin[axis] = n->window.lo[axis];
-    side = fmax(side, n->window.hi[axis] - n->window.lo[axis]);
+    args.origin[axis] = window.lo[axis];
+    side = fmax(side, window.hi[axis] - window.lo[axis]);
   }
-  args->cells_per_length = side > 0 ? (ldexp(1, CURVE_BITS(args->dimension)) - 1) / side : 0;
-  args->keys = fresh_view(&n->keys, sizeof(uint64_t) * args->count);
-  args->order = fresh_view(&n->order, sizeof(int) * args->count);
-  sort_by(n, args, KEY_COARSE, true);
+  args.cells_per_length = side > 0 ? (ldexp(1, CURVE_BITS(args.dimension)) - 1) / side : 0;
+  return args;
 }
 
-void sort_node_keys(Neighbors *n) {
-  FieldList *fields = n->set.fields;
-  const View position = field_view(fields, n->set.position, n->executor->memory.kernel_space, ACCESS_READ);
-  sort_by_place(
-      n, &(OrderArgs){
-             .dimension = n->domain.dimension, .nodes = fields->nodes, .count = fields->nodes, .points = position});
+static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, bool first_sort) {
+  args->kind = kind;
+  args->first_sort = first_sort;
+  order_make_keys(order->work->executor, args->count, args);
+  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension);
+  executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);
+  args->keys = kernel_view(keys, ACCESS_UPDATE);
+  args->old_point = kernel_view(&order->old_point, ACCESS_UPDATE);
 }
 
-static void find_order(Neighbors *n, OrderArgs *args) {
-  sort_by_place(n, args);
+void order_by_key(Order *order, Points points, Box window, Buffer *storage) {
+  KeyArgs args = key_args(order, points, window, storage);
+  sort_by(order, &args, storage, KEY_COARSE, true);
+}
 
+static void find_order(Order *order, Points points, Box window, Buffer *keys) {
+  KeyArgs args = key_args(order, points, window, keys);
+  sort_by(order, &args, keys, KEY_COARSE, true);
   double ties = 0;
-  count_ties(n->executor, args->count - 1, args, &ties);
+  order_count_ties(order->work->executor, args.count - 1, &args, &ties);
   if (ties == 0) return;
-  sort_by(n, args, KEY_ID, true);
-  sort_by(n, args, KEY_FINE, false);
-  sort_by(n, args, KEY_COARSE, false);
+  sort_by(order, &args, keys, KEY_ID, true);
+  sort_by(order, &args, keys, KEY_FINE, false);
+  sort_by(order, &args, keys, KEY_COARSE, false);
 }
 
-static void permute_fields(Neighbors *n) {
-  FieldList *fields = n->set.fields;
+Points order_rebuild(Order *order, Points points, Box window, Buffer *storage) {
+  Workspace *work = order->work;
+  find_order(order, points, window, storage);
+  const int places = whole_leaves(points.count);
+  ArrangeArgs args = {.from = points,
+                      .old_point = kernel_view(&order->old_point, ACCESS_READ),
+                      .counts = workspace_batch_counts(work, places),
+                      .to = fresh_components(storage, points.count, point_components(points.ellipsoids)),
+                      .old_index = fresh_view(&order->old_index, sizeof(int) * points.nodes),
+                      .new_index = fresh_view(&order->new_index, sizeof(int) * points.nodes),
+                      .point_of_node = fresh_view(&order->point_of_node, sizeof(int) * points.nodes)};
+  order_count_nodes(work->executor, places, &args);
+  workspace_scan(work);
+  args.nodes_before = kernel_view(&work->offsets, ACCESS_READ);
+  order_arrange_points(work->executor, places, &args);
+  points.view = args.to;
+  return points;
+}
+
+View order_set_aside(Order *order, FieldList *fields, int index, Buffer *storage) {
+  Executor *executor = order->work->executor;
+  const int components = fields->field[index].spec->shape;
+  const PermuteArgs args = {.components = components,
+                            .from = field_view(fields, index, executor->memory.kernel_space, ACCESS_READ),
+                            .to = fresh_components(storage, fields->nodes, components)};
+  order_copy_field(executor, fields->nodes, &args);
+  return args.to;
+}
+
+void order_permute(Order *order, FieldList *fields, Buffer *storage) {
+  PermuteArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ)};
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     Field *field = &fields->field[index];
     if (!field->spec || field->spec->role == ROLE_SCRATCH) continue;
-    Buffer *spare = &n->spare_field[field->spec->shape];
-    const PermuteArgs args = {field->spec->shape, kernel_view(&n->old_index, ACCESS_READ),
-                              field_view(fields, index, n->executor->memory.kernel_space, ACCESS_READ),
-                              fresh_components(spare, fields->nodes, field->spec->shape)};
-    permute_field(n->executor, fields->nodes, &args);
-    buffer_swap(&field->buffer, spare);
+    args.components = field->spec->shape;
+    args.from = order_set_aside(order, fields, index, storage);
+    args.to = fresh_components(&field->buffer, fields->nodes, args.components);
+    order_permute_field(order->work->executor, fields->nodes, &args);
   }
-}
-
-void sort_points(Neighbors *n) {
-  FieldList *fields = n->set.fields;
-  OrderArgs args = {.dimension = n->domain.dimension,
-                    .nodes = fields->nodes,
-                    .count = point_count(n),
-                    .first_halo = fields->nodes + n->ghost_count,
-                    .halo = kernel_view(&n->received, ACCESS_READ),
-                    .components = point_components(n->set.ellipsoids),
-                    .id = field_view(fields, n->set.id, n->executor->memory.kernel_space, ACCESS_READ),
-                    .ghosts = kernel_view(&n->ghosts, ACCESS_UPDATE),
-                    .points = n->points};
-  find_order(n, &args);
-
-  // Nodes take new indices in curve order. Ghosts keep theirs, which follow their sources' previous order.
-  args.is_node = fresh_view(&n->counts, sizeof(int) * args.count);
-  mark_nodes(n->executor, args.count, &args);
-  executor_scan(n->executor, &n->counts, &n->offsets, args.count);
-  args.nodes_before = kernel_view(&n->offsets, ACCESS_READ);
-  args.old_index = fresh_view(&n->old_index, sizeof(int) * args.nodes);
-  args.point_of_node = fresh_view(&n->point_of_node, sizeof(int) * args.nodes);
-  args.new_index = fresh_view(&n->new_index, sizeof(int) * args.nodes);
-  n->points = args.sorted_points = fresh_components(&n->sorted_points, args.count, args.components);
-  arrange_points(n->executor, whole_leaves(args.count), &args);
-  rename_sources(n->executor, n->ghost_count, &args);
-}
-
-void neighbors_sort(Neighbors *n) {
-  sort_points(n);
-  rename_halo(n);
-  permute_fields(n);
 }

@@ -1,6 +1,32 @@
 // Nodes and ghosts are ordered together along a Hilbert curve, and by ID where they share a place on it.
 #pragma once
-#include "neighbor/neighbors.h"
+#include "kernels/launch.h"
+#include "neighbor/points.h"
+#include "neighbor/workspace.h"
+
+// Each buffer holds ints.
+typedef struct {
+  Workspace *work;
+  int dimension;
+  Buffer old_point;                 // for each place on the curve
+  Buffer old_index, point_of_node;  // for each node, by its new index
+  Buffer new_index;                 // for each node, by its old index
+} Order;
+
+Order order_create(Workspace *work, int dimension);
+void order_free(Order *order);
+
+// Sets old_point alone, from the positions alone, and leaves their sorted keys in `storage`.
+void order_by_key(Order *order, Points points, Box window, Buffer *storage);
+
+// Returns the sorted points, in `storage`. Nodes take new indices in curve order, and ghosts keep theirs.
+Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
+
+// Moves every field that outlives a step to the new indices, by way of `storage`.
+void order_permute(Order *order, FieldList *fields, Buffer *storage);
+
+// Copies a field to `storage`, from where it can be written back in another order.
+View order_set_aside(Order *order, FieldList *fields, int index, Buffer *storage);
 
 // The sort keys, from the least significant. The first two matter only where the third ties.
 typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
@@ -9,28 +35,26 @@ typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
 #define CURVE_BITS(dimension) ((dimension) == 3 ? 21 : 52 / (dimension))
 
 typedef struct {
-  int dimension, nodes, first_halo, count, components;
+  int dimension, count;
   KeyKind kind;
   bool first_sort;  // the order is yet to be set
   double origin[3], cells_per_length;
-  View id, ghosts, halo, points;  // the halo as it was received
-  View keys, order, is_node, nodes_before;
-  View sorted_points, old_index, new_index, point_of_node;
-} OrderArgs;
-DECLARE_KERNEL(make_keys, OrderArgs)
-DECLARE_REDUCTION(count_ties, OrderArgs)
-DECLARE_KERNEL(mark_nodes, OrderArgs)
-DECLARE_KERNEL(arrange_points, OrderArgs)
-DECLARE_KERNEL(rename_sources, OrderArgs)
+  View points, keys, old_point;
+} KeyArgs;
+DECLARE_KERNEL(order_make_keys, KeyArgs)
+DECLARE_REDUCTION(order_count_ties, KeyArgs)
 
-// Leaves the sorted keys of the nodes alone, and their order, in the buffers of those names.
-void sort_node_keys(Neighbors *neighbors);
-
-// Orders the points and renames the nodes in them, but leaves the fields as they are.
-void sort_points(Neighbors *neighbors);
+typedef struct {
+  Points from;
+  View old_point, counts, nodes_before;  // the last two for each batch of lanes
+  View to, old_index, new_index, point_of_node;
+} ArrangeArgs;
+DECLARE_KERNEL(order_count_nodes, ArrangeArgs)
+DECLARE_KERNEL(order_arrange_points, ArrangeArgs)
 
 typedef struct {
   int components;
   View old_index, from, to;
 } PermuteArgs;
-DECLARE_KERNEL(permute_field, PermuteArgs)
+DECLARE_KERNEL(order_copy_field, PermuteArgs)
+DECLARE_KERNEL(order_permute_field, PermuteArgs)

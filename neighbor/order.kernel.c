@@ -1,8 +1,6 @@
 #include "neighbor/order.h"
 
 #include "kernels/node_loop.h"
-#include "neighbor/ghosts.h"
-#include "neighbor/points.h"
 
 // Moves bit k to bit k * dimension, by halves.
 KERNEL_FN word spread_bits(word x, int dimension) {
@@ -35,7 +33,7 @@ KERNEL_FN word hilbert_key(word *cell, int dimension) {
   return key;
 }
 
-KERNEL_FN word curve_key(const OrderArgs *args, Nodes n, const int *point) {
+KERNEL_FN word curve_key(const KeyArgs *args, Nodes n, const int *point) {
   const double cells = (double)((uint64_t)1 << CURVE_BITS(args->dimension));
   word cell[3];
   UNROLL for (int axis = 0; axis < 3; axis++) {
@@ -49,65 +47,69 @@ KERNEL_FN word curve_key(const OrderArgs *args, Nodes n, const int *point) {
   return args->dimension == 2 ? hilbert_key(cell, 2) : hilbert_key(cell, 3);
 }
 
-KERNEL_FN uint64_t point_id(const OrderArgs *args, int point) {
-  if (point >= args->first_halo)
-    return READ(uint64_t, args->halo, (size_t)(point - args->first_halo) * args->components + POINT_NODE);
-  return READ(uint64_t, args->id, point < args->nodes ? point : READ(Ghost, args->ghosts, point - args->nodes).source);
-}
-
-KERNEL_FN void make_key(const OrderArgs *args, Nodes n) {
+KERNEL_FN void make_key(const KeyArgs *args, Nodes n) {
   int point[LANES];
   UNROLL FOR_EACH_LANE (l) {
     const int at = n.first + (l < n.count ? l : 0);
-    point[l] = args->first_sort ? at : READ(int, args->order, at);
+    point[l] = args->first_sort ? at : READ(int, args->old_point, at);
   }
   word key = curve_key(args, n, point);
   for (int l = 0; l < n.count; l++) {
-    WRITE(uint64_t, args->keys, n.first + l) = args->kind == KEY_ID ? point_id(args, point[l]) : LANE(key, l);
-    WRITE(int, args->order, n.first + l) = point[l];
+    WRITE(uint64_t, args->keys, n.first + l) =
+        args->kind == KEY_ID ? point_bits(args->points, POINT_NODE, point[l]) : LANE(key, l);
+    WRITE(int, args->old_point, n.first + l) = point[l];
   }
 }
-NODE_KERNEL(make_keys, OrderArgs, make_key)
+NODE_KERNEL(order_make_keys, KeyArgs, make_key)
 
-KERNEL_FN void find_ties(const OrderArgs *args, Nodes n, real *ties) {
+KERNEL_FN void find_ties(const KeyArgs *args, Nodes n, real *ties) {
   const uint64_t *key = READ_SPAN(uint64_t, args->keys, n.first, n.count + 1);
   int count = 0;
   for (int l = 0; l < n.count; l++) count += key[l] == key[l + 1];
   *ties = keep(first_lanes(1), broadcast(count));
 }
-REDUCTION_KERNEL(count_ties, OrderArgs, find_ties, 1, 0)
+REDUCTION_KERNEL(order_count_ties, KeyArgs, find_ties, 1, 0)
 
-KERNEL_FN void mark_node(const OrderArgs *args, int at) {
-  WRITE(int, args->is_node, at) = READ(int, args->order, at) < args->nodes;
+KERNEL_FN void count_nodes(const ArrangeArgs *args, Nodes n) {
+  int nodes = 0;
+  UNROLL FOR_EACH_LANE (l) nodes +=
+      n.first + l < args->from.count && READ(int, args->old_point, n.first + l) < args->from.nodes;
+  WRITE(int, args->counts, n.first / LANES) = nodes;
 }
-ITEM_KERNEL(mark_nodes, OrderArgs, mark_node)
+NODE_KERNEL(order_count_nodes, ArrangeArgs, count_nodes)
 
-KERNEL_FN void arrange_point(const OrderArgs *args, int at) {
-  if (at >= args->count) {  // padding: a ghost out of everyone's reach
-    for (int c = 0; c < args->components; c++)
-      point_set(args->sorted_points, c, at, c < 3 ? INFINITY : c == POINT_NODE ? args->count : 0.0);
-    return;
+KERNEL_FN void arrange_points(const ArrangeArgs *args, Nodes n) {
+  const Points *from = &args->from;
+  const int components = point_components(from->ellipsoids);
+  int next = (int)READ(int64_t, args->nodes_before, n.first / LANES);
+  for (int at = n.first; at < n.first + n.count; at++) {
+    if (at >= from->count) {  // padding: a ghost out of everyone's reach
+      for (int c = 0; c < components; c++)
+        point_set(args->to, c, at, c < 3 ? INFINITY : c == POINT_NODE ? from->count : 0.0);
+      continue;
+    }
+    const int old = READ(int, args->old_point, at);
+    int node = old;
+    if (old < from->nodes) {
+      node = next++;
+      WRITE(int, args->old_index, node) = old;
+      WRITE(int, args->new_index, old) = node;
+      WRITE(int, args->point_of_node, node) = at;
+    }
+    UNROLL for (int c = 0; c < POINT_NODE; c++) point_set(args->to, c, at, point_get(from->view, c, old));
+    point_set(args->to, POINT_NODE, at, node);
+    for (int c = POINT_REACH; c < components; c++) point_set(args->to, c, at, point_get(from->view, c, old));
   }
-  const int old = READ(int, args->order, at);
-  int node = old;
-  if (old < args->nodes) {
-    node = (int)READ(int64_t, args->nodes_before, at);
-    WRITE(int, args->old_index, node) = old;
-    WRITE(int, args->new_index, old) = node;
-    WRITE(int, args->point_of_node, node) = at;
-  }
-  UNROLL for (int c = 0; c < POINT_NODE; c++) point_set(args->sorted_points, c, at, point_get(args->points, c, old));
-  point_set(args->sorted_points, POINT_NODE, at, node);
-  for (int c = POINT_REACH; c < args->components; c++)
-    point_set(args->sorted_points, c, at, point_get(args->points, c, old));
 }
-ITEM_KERNEL(arrange_points, OrderArgs, arrange_point)
+NODE_KERNEL(order_arrange_points, ArrangeArgs, arrange_points)
 
-KERNEL_FN void rename_source(const OrderArgs *args, int g) {
-  const int source = READ(Ghost, args->ghosts, g).source;
-  WRITE(Ghost, args->ghosts, g).source = READ(int, args->new_index, source);
+// A field has room for a whole batch from any node.
+KERNEL_FN void copy_nodes(const PermuteArgs *args, Nodes n) {
+  for (int c = 0; c < args->components; c++)
+    store_doubles(WRITE_SPAN(double, args->to, field_index(args->to, c, n.first), LANES),
+                  load_wide(args->from, c, n.first));
 }
-ITEM_KERNEL(rename_sources, OrderArgs, rename_source)
+NODE_KERNEL(order_copy_field, PermuteArgs, copy_nodes)
 
 // Moves bits, since IDs are not numbers.
 KERNEL_FN void permute_nodes(const PermuteArgs *args, Nodes n) {
@@ -119,4 +121,4 @@ KERNEL_FN void permute_nodes(const PermuteArgs *args, Nodes n) {
     }
   }
 }
-NODE_KERNEL(permute_field, PermuteArgs, permute_nodes)
+NODE_KERNEL(order_permute_field, PermuteArgs, permute_nodes)

@@ -2,8 +2,9 @@
 #pragma once
 #include "kernels/access.h"
 
-// The components after the position. The node index is known once the points are sorted. Where supports are ellipsoids
-// the radius bounds one, and two more follow: its half-width along each axis, and the metric in which it has radius 1.
+// The components after the position. Until the points are sorted, the node's ID stands in for its index. Where supports
+// are ellipsoids the radius bounds one, and two more follow: its half-width along each axis, and the metric in which it
+// has radius 1.
 enum {
   POINT_RADIUS_SQUARED = 3,
   POINT_NODE,
@@ -14,6 +15,17 @@ enum {
 
 KERNEL_FN int point_components(bool ellipsoids) { return ellipsoids ? POINT_END : POINT_REACH; }
 
+// The first `nodes` are this rank's nodes, until the points are sorted.
+typedef struct {
+  View view;
+  int nodes, count;
+  bool ellipsoids;
+} Points;
+
+typedef struct {
+  double lo[3], hi[3];
+} Box;
+
 // A lattice can put pairs exactly at the edge of the support, where rounding would list them for one end only. They
 // are inside this radius, and no lattice meets its edge.
 #define SUPPORT_SLACK (1 + 1e-9)
@@ -23,6 +35,14 @@ KERNEL_FN double point_get(View points, int component, int i) {
 }
 KERNEL_FN void point_set(View points, int component, int i, double value) {
   WRITE(double, points, field_index(points, component, i)) = value;
+}
+
+// For IDs, which are not numbers.
+KERNEL_FN uint64_t point_bits(View points, int component, int i) {
+  return READ(uint64_t, points, field_index(points, component, i));
+}
+KERNEL_FN void point_set_bits(View points, int component, int i, uint64_t bits) {
+  WRITE(uint64_t, points, field_index(points, component, i)) = bits;
 }
 
 // The tests of membership, for round supports and for ellipsoids.

@@ -1,5 +1,6 @@
 // A tree of bounding boxes over the sorted points, and the walk that finds the leaves within reach of a box.
 #pragma once
+#include "kernels/launch.h"
 #include "neighbor/points.h"
 
 enum { MAX_LEVELS = 8 };
@@ -11,7 +12,29 @@ typedef struct {
   bool ellipsoids;
   int point_count, levels;
   int first_box[MAX_LEVELS], box_count[MAX_LEVELS];
+} TreeView;
+
+typedef struct {
+  Executor *executor;
+  Buffer boxes;
 } Tree;
+
+Tree tree_create(Executor *executor);
+void tree_free(Tree *tree);
+
+// Over the points in their present order. The view lasts until the next rebuild, or until their storage is reused.
+TreeView tree_rebuild(Tree *tree, Points points);
+
+// Each box bounds a run of consecutive children, which are points or boxes. Past the last child, boxes are empty.
+typedef struct {
+  View children, boxes;
+  int first_child, child_count, run, first_box;
+  bool of_points, ellipsoids;
+} BoxArgs;
+DECLARE_KERNEL(tree_make_boxes, BoxArgs)
+
+// Makes a level of `count` boxes and its padding, and turns `args` to the level above.
+void tree_add_level(Executor *executor, BoxArgs *args, int count);
 
 // A box of points, with the largest of their radii and, for ellipsoids, of their half-widths.
 typedef struct {
@@ -20,14 +43,14 @@ typedef struct {
   Vec reach;
 } Bounds;
 
-KERNEL_FN Bounds bounds_of_points(const Tree *tree, Nodes n) {
+KERNEL_FN Bounds bounds_of_points(const TreeView *tree, Nodes n) {
   const Vec x = load_vec(tree->points, n);
   const Bounds bounds = {x, x, load_component(tree->points, POINT_RADIUS_SQUARED, n),
                          tree->ellipsoids ? load_components(tree->points, POINT_REACH, n) : vec_of(zero())};
   return bounds;
 }
 
-KERNEL_FN Bounds bounds_of_boxes(const Tree *tree, Nodes n) {
+KERNEL_FN Bounds bounds_of_boxes(const TreeView *tree, Nodes n) {
   const Bounds bounds = {load_components(tree->boxes, BOX_LO, n), load_components(tree->boxes, BOX_HI, n),
                          load_component(tree->boxes, BOX_RADIUS_SQUARED, n),
                          tree->ellipsoids ? load_components(tree->boxes, BOX_REACH, n) : vec_of(zero())};
@@ -49,7 +72,7 @@ KERNEL_FN Sym sym_at(View view, int component, int i) {
 }
 
 // One box, in every lane.
-KERNEL_FN Bounds bounds_of_box(const Tree *tree, int box) {
+KERNEL_FN Bounds bounds_of_box(const TreeView *tree, int box) {
   const Bounds bounds = {vec_at(tree->boxes, BOX_LO, box), vec_at(tree->boxes, BOX_HI, box),
                          broadcast(point_get(tree->boxes, BOX_RADIUS_SQUARED, box)),
                          tree->ellipsoids ? vec_at(tree->boxes, BOX_REACH, box) : vec_of(zero())};
@@ -60,7 +83,7 @@ KERNEL_FN real gap(real lo_a, real hi_a, real lo_b, real hi_b) {
   return positive_part(real_max(lo_a - hi_b, lo_b - hi_a));
 }
 
-KERNEL_FN mask may_hold_pair(const Tree *tree, Bounds a, Bounds b) {
+KERNEL_FN mask may_hold_pair(const TreeView *tree, Bounds a, Bounds b) {
   const Vec apart = vec(gap(a.lo.x, a.hi.x, b.lo.x, b.hi.x), gap(a.lo.y, a.hi.y, b.lo.y, b.hi.y),
                         gap(a.lo.z, a.hi.z, b.lo.z, b.hi.z));
   const mask near = is_pair(apart, a.radius_squared, b.radius_squared);
@@ -75,7 +98,7 @@ typedef struct {
   unsigned pending[MAX_LEVELS];  // for each level, those within reach and not yet visited
 } Walk;
 
-KERNEL_FN void walk_enter(const Tree *tree, Bounds query, Walk *walk) {
+KERNEL_FN void walk_enter(const TreeView *tree, Bounds query, Walk *walk) {
   unsigned reached = 0;
   const int first = tree->first_box[walk->level] + walk->first;
   for (int k = 0; k < BRANCH; k += LANES) {
@@ -86,13 +109,13 @@ KERNEL_FN void walk_enter(const Tree *tree, Bounds query, Walk *walk) {
   walk->pending[walk->level] = boxes < BRANCH ? reached & ((1u << boxes) - 1) : reached;
 }
 
-KERNEL_FN void walk_begin(const Tree *tree, Bounds query, Walk *walk) {
+KERNEL_FN void walk_begin(const TreeView *tree, Bounds query, Walk *walk) {
   walk->level = tree->levels - 1, walk->first = 0;
   walk_enter(tree, query, walk);
 }
 
 // The next leaf, or -1.
-KERNEL_FN int walk_next(const Tree *tree, Bounds query, Walk *walk) {
+KERNEL_FN int walk_next(const TreeView *tree, Bounds query, Walk *walk) {
   while (walk->level < tree->levels) {
     const unsigned pending = walk->pending[walk->level];
     if (!pending) {

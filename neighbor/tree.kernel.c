@@ -1,5 +1,6 @@
+#include "neighbor/tree.h"
+
 #include "kernels/node_loop.h"
-#include "neighbor/search.h"
 
 // The greatest of `sign` times one component, over `count` consecutive children.
 KERNEL_FN double greatest(View children, int component, int first, int count, double sign) {
@@ -29,4 +30,4 @@ KERNEL_FN void make_box(const BoxArgs *args, int box) {
     point_set(args->boxes, BOX_REACH + axis, at, greatest(children, reach + axis, first, count, 1));
   }
 }
-ITEM_KERNEL(make_boxes, BoxArgs, make_box)
+ITEM_KERNEL(tree_make_boxes, BoxArgs, make_box)

@@ -88,9 +88,11 @@ static bool finish_runs(Executor *executor, Split s, Items items, int low, int *
 void cpu_sort(Executor *executor, Buffer *keys, Buffer *values, int count, int bits) {
   const Split s = split(executor, count);
   const size_t bytes = (sizeof(uint64_t) + sizeof(int)) * count + sizeof(int) * (s.parts + 1) * (1 << MOST_DIGIT_BITS);
-  uint64_t *scratch = fresh_view(&executor->scratch, bytes).data;
   const Items items = {kernel_view(keys, ACCESS_UPDATE).data, kernel_view(values, ACCESS_UPDATE).data};
+  const bool has_room = keys->bytes >= sizeof(uint64_t) * count + bytes;
+  uint64_t *scratch = has_room ? NULL : fresh_view(&executor->scratch, bytes).data;
   if (!is_ok(executor->status)) return;
+  if (has_room) scratch = items.keys + count;
   const Items spare = {scratch, (int *)(scratch + count)};
   const int leading = count < 1 << 12 ? 16 : count < 1 << 26 ? 24 : 48;
   sort_by_bits(executor, s, items, spare, bits - leading, bits);

@@ -1,6 +1,7 @@
 // The parts of the CPU's search that run in single precision, at twice the lanes.
 #pragma once
-#include "neighbor/neighbors.h"
+#include "kernels/launch.h"
+#include "neighbor/points.h"
 
 // The rows of INTERLEAVED_CPU_ROWS consecutive nodes, as they are found, with room after the last.
 typedef struct {

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-  Tree tree;
+  TreeView tree;
   View point_of_node;
   PairListView pairs;
   int64_t claimed;
@@ -52,7 +52,7 @@ KERNEL_FN double greatest_lane(real x) {
   return greatest;
 }
 
-KERNEL_FN void bound_cluster(const Tree *tree, const int *point, int first, Cluster *cluster) {
+KERNEL_FN void bound_cluster(const TreeView *tree, const int *point, int first, Cluster *cluster) {
   enum { MINUS_LO = 0, HI = 3, RADIUS_SQUARED = 6, REACH, MEASURES = REACH + 3 };
   real most[MEASURES];
   UNROLL for (int m = 0; m < MEASURES; m++) most[m] = broadcast(-INFINITY);
@@ -72,7 +72,7 @@ KERNEL_FN void bound_cluster(const Tree *tree, const int *point, int first, Clus
   cluster->radius_squared = greatest_lane(most[RADIUS_SQUARED]);
 }
 
-KERNEL_FN bool find_leaves(Searcher *s, const Tree *tree, Cluster *cluster) {
+KERNEL_FN bool find_leaves(Searcher *s, const TreeView *tree, Cluster *cluster) {
   const Bounds query = {vec_broadcast(cluster->box.lo), vec_broadcast(cluster->box.hi),
                         broadcast(cluster->radius_squared), vec_broadcast(cluster->reach)};
   Walk walk;
@@ -87,7 +87,7 @@ KERNEL_FN bool find_leaves(Searcher *s, const Tree *tree, Cluster *cluster) {
 
 // Ellipsoids are tested in double against every leaf, so their clusters are small.
 static bool begin_cluster(Searcher *s, const Search *search, const int *point, int first) {
-  const Tree *tree = &search->tree;
+  const TreeView *tree = &search->tree;
   const int size = tree->ellipsoids ? ROWS : CLUSTER_NODES;
   Cluster *cluster = &s->cluster;
   *cluster = (Cluster){end_of_run(point, first, block_end(first / size * size, size, search->pairs.nodes), size)};
@@ -104,7 +104,7 @@ static bool begin_cluster(Searcher *s, const Search *search, const int *point, i
   return true;
 }
 
-static void find_row_exactly(const Tree *tree, const Cluster *cluster, int point, int r, FoundRows *rows) {
+static void find_row_exactly(const TreeView *tree, const Cluster *cluster, int point, int r, FoundRows *rows) {
   const Vec x = vec_at(tree->points, 0, point);
   const real radius_squared = broadcast(point_get(tree->points, POINT_RADIUS_SQUARED, point));
   const real self = broadcast(point_get(tree->points, POINT_NODE, point));
@@ -125,7 +125,7 @@ static void find_row_exactly(const Tree *tree, const Cluster *cluster, int point
 }
 
 static bool find_rows(Searcher *s, const Search *search, int first_node, int count) {
-  const Tree *tree = &search->tree;
+  const TreeView *tree = &search->tree;
   const int *point_of_node = READ_SPAN(int, search->point_of_node, 0, search->pairs.nodes);
   const int *point = point_of_node + first_node;
   const Cluster *cluster = &s->cluster;
@@ -200,14 +200,13 @@ static void search_all(Executor *executor, Search *search) {
 void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, int count, const void *shared, double *results) {
   (void)count, (void)results;
   const SearchArgs *args = shared;
-  PairList *list = &args->neighbors->pairs;
+  PairList *list = args->list;
   const size_t groups = block_count(list->nodes, ROWS);
   buffer_resize(&list->group_start, sizeof(int64_t) * groups),
       buffer_resize(&list->row_length, sizeof(int) * ROWS * groups);
   for (;;) {
     buffer_resize(&list->partner, sizeof(int) * list->capacity);
-    Search search = {args->tree, kernel_view(&args->neighbors->point_of_node, ACCESS_READ),
-                     pair_list_view(list, ACCESS_WRITE)};
+    Search search = {args->tree, args->point_of_node, pair_list_view(list, ACCESS_WRITE)};
     if (!is_ok(executor->status)) return;
     search_all(executor, &search);
     if (search.claimed <= list->capacity) return;

@@ -6,14 +6,14 @@
 
 // Rows are laid out in groups of `width`, interleaved, each group as long as its longest row.
 typedef struct {
-  Tree tree;
+  TreeView tree;
   PairListView pairs;
   View group_length;
   int width;
 } RowArgs;
 
 KERNEL_FN void visit_row(const RowArgs *args, int point, bool filling) {
-  const Tree *tree = &args->tree;
+  const TreeView *tree = &args->tree;
   const PairListView *pairs = &args->pairs;
   const int i = (int)point_get(tree->points, POINT_NODE, point);
   if (i >= pairs->nodes) return;
@@ -61,18 +61,17 @@ DEVICE_KERNEL(size_groups_kernel, RowArgs, size_group)
 void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, int count, const void *shared, double *results) {
   (void)results;
   const SearchArgs *search = (const SearchArgs *)shared;
-  Neighbors *neighbors = search->neighbors;
-  PairList *list = &neighbors->pairs;
+  PairList *list = search->list;
   const int width = executor->options.accumulate == ACCUMULATE_GATHER ? (int)INTERLEAVED_ROWS : 1;
   const int groups = (list->nodes + width - 1) / width;
 
   buffer_resize(&list->row_length, sizeof(int) * list->nodes);
   RowArgs args = {search->tree, pair_list_view(list, ACCESS_WRITE),
-                  fresh_view(&neighbors->counts, sizeof(int) * groups)};
+                  fresh_view(&list->work->counts, sizeof(int) * groups)};
   args.width = width;
   LAUNCH(executor, count_rows_kernel, count, &args);
   LAUNCH(executor, size_groups_kernel, groups, &args);
-  list->capacity = width * executor_scan(executor, &neighbors->counts, &list->group_start, groups);
+  list->capacity = width * executor_scan(executor, &list->work->counts, &list->group_start, groups);
 
   buffer_resize(&list->partner, sizeof(int) * list->capacity);
   if (width == 1) buffer_resize(&list->row_of_entry, sizeof(int) * list->capacity);

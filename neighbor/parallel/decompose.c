@@ -1,15 +1,23 @@
 #include "neighbor/parallel/decompose.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "kernels/backend.h"
-#include "neighbor/ghosts.h"
-#include "neighbor/order.h"
 #include "neighbor/parallel/exchange.h"
 
 // The stretches are drawn again when a rank would have this much more work than the mean.
 #define TOLERATED_IMBALANCE 1.03
+
+Decomposition decompose_create(Workspace *work) {
+  Memory *memory = &work->executor->memory;
+  return (Decomposition){.work = work,
+                         .first_keys = buffer_create(memory, "ranks' first keys"),
+                         .cuts = buffer_create(memory, "cuts between ranks")};
+}
+
+void decompose_free(Decomposition *stretches) {
+  buffer_free(&stretches->first_keys);
+  buffer_free(&stretches->cuts);
+}
 
 typedef struct {
   uint64_t key;
@@ -22,17 +30,21 @@ static int by_key(const void *a, const void *b) {
 }
 
 // Every rank draws the same stretches from all the ranks' samples.
-static void draw_stretches(Neighbors *n, CutArgs *args, double own_work) {
-  Ranks *ranks = n->executor->ranks;
-  args->samples = fresh_view(&n->sent, sizeof(uint64_t) * KEY_SAMPLES);
+static void draw_stretches(Decomposition *stretches, CutArgs *args, double own_work) {
+  Workspace *work = stretches->work;
+  Ranks *ranks = work->executor->ranks;
+  args->samples = fresh_view(&work->sent, sizeof(uint64_t) * KEY_SAMPLES);
   uint64_t keys[KEY_SAMPLES] = {0};
-  if (args->nodes) sample_keys(n->executor, KEY_SAMPLES, args), buffer_fetch(&n->sent, 0, sizeof keys, keys);
+  if (args->nodes) {
+    decompose_sample_keys(work->executor, KEY_SAMPLES, args);
+    buffer_fetch(&work->sent, 0, sizeof keys, keys);
+  }
   Sample own[KEY_SAMPLES];
   for (int k = 0; k < KEY_SAMPLES; k++) own[k] = (Sample){keys[k], own_work / KEY_SAMPLES};
 
   const size_t count = (size_t)KEY_SAMPLES * ranks->count;
-  Sample *all = host_array(&n->host_scratch, count, sizeof *all);
-  uint64_t *first_key = host_array(&n->first_keys, ranks->count + 1, sizeof *first_key);
+  Sample *all = exchange_array(&work->host, count, sizeof *all);
+  uint64_t *first_key = exchange_array(&stretches->first_keys, ranks->count + 1, sizeof *first_key);
   if (!ranks_gather(ranks, own, all, sizeof own)) return;
   qsort(all, count, sizeof *all, by_key);
   double total = 0, before = 0;
@@ -43,88 +55,101 @@ static void draw_stretches(Neighbors *n, CutArgs *args, double own_work) {
     first_key[rank] = all[next].key;
   }
   first_key[ranks->count] = UINT64_MAX;
-  n->rebalances++;
+  stretches->drawn = true;
 }
 
-static const Cut *cut_nodes(Neighbors *n, CutArgs *args) {
-  const int count = n->executor->ranks->count + 1;
-  args->first_keys = kernel_view(&n->first_keys, ACCESS_READ);
-  args->cuts = fresh_view(&n->cuts, sizeof(Cut) * count);
-  find_cuts(n->executor, count, args);
-  return buffer_view(&n->cuts, SPACE_HOST, ACCESS_READ).data;
+static const Cut *cut_nodes(Decomposition *stretches, CutArgs *args) {
+  Workspace *work = stretches->work;
+  const int count = work->executor->ranks->count + 1;
+  args->first_keys = kernel_view(&stretches->first_keys, ACCESS_READ);
+  args->cuts = fresh_view(&stretches->cuts, sizeof(Cut) * count);
+  decompose_find_cuts(work->executor, count, args);
+  return buffer_view(&stretches->cuts, SPACE_HOST, ACCESS_READ).data;
 }
 
-static bool is_balanced(Neighbors *n, const Cut *cuts) {
-  Ranks *ranks = n->executor->ranks;
-  int64_t *work = host_array(&n->host_scratch, ranks->count, sizeof *work), most = 0, total = 0;
-  for (int rank = 0; work && cuts && rank < ranks->count; rank++)
-    work[rank] = cuts[rank + 1].work_before - cuts[rank].work_before;
-  if (!ranks_sum_integers(ranks, work, ranks->count) || !work) return true;
-  for (int rank = 0; rank < ranks->count; rank++) total += work[rank], most = work[rank] > most ? work[rank] : most;
+static bool is_balanced(Workspace *work, const Cut *cuts) {
+  Ranks *ranks = work->executor->ranks;
+  int64_t *share = exchange_array(&work->host, ranks->count, sizeof *share), most = 0, total = 0;
+  for (int rank = 0; share && cuts && rank < ranks->count; rank++)
+    share[rank] = cuts[rank + 1].work_before - cuts[rank].work_before;
+  if (!ranks_sum_integers(ranks, share, ranks->count) || !share) return true;
+  for (int rank = 0; rank < ranks->count; rank++) {
+    total += share[rank];
+    if (share[rank] > most) most = share[rank];
+  }
   return (double)most * ranks->count <= TOLERATED_IMBALANCE * (double)total;
 }
 
 static bool migrates(const Field *field) { return field->spec && field->spec->role != ROLE_SCRATCH; }
 
-static void migrate(Neighbors *n, Route route, MigrateArgs args) {
-  FieldList *fields = n->set.fields;
-  const Space space = n->executor->memory.kernel_space;
+static void migrate(Order *order, FieldList *fields, Route route, MigrateArgs args, Buffer *storage) {
+  Workspace *work = order->work;
   const int64_t leaving = route_total(route, false), arriving = route_total(route, true);
-  if (!fits_indices(n, args.staying + arriving)) return;
+  if (!workspace_can_index(work, args.staying + arriving)) return;
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     if (migrates(&fields->field[index])) args.row_size += fields->field[index].spec->shape;
   }
   const size_t row_bytes = sizeof(uint64_t) * args.row_size;
 
-  args.migrants = fresh_view(&n->sent, row_bytes * leaving);
+  args.migrants = fresh_view(&work->sent, row_bytes * leaving);
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     if (!migrates(&fields->field[index])) continue;
-    args.from = field_view(fields, index, space, ACCESS_READ), args.components = fields->field[index].spec->shape;
-    pack_migrants(n->executor, (int)leaving, &args);
+    args.from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ);
+    args.components = fields->field[index].spec->shape;
+    decompose_pack_migrants(work->executor, (int)leaving, &args);
     args.column += args.components;
   }
-  buffer_resize(&n->received, row_bytes * arriving);
-  exchange_buffers(n->executor, route, row_bytes, &n->sent, &n->received, 0);
+  buffer_resize(&work->received, row_bytes * arriving);
+  exchange_buffers(work->executor, route, row_bytes, &work->sent, &work->received, 0);
 
   const int nodes = args.staying + (int)arriving;
-  args.migrants = kernel_view(&n->received, ACCESS_READ), args.column = 0;
+  args.migrants = kernel_view(&work->received, ACCESS_READ);
+  args.column = 0;
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     if (!migrates(&fields->field[index])) continue;
-    args.from = field_view(fields, index, space, ACCESS_READ), args.components = fields->field[index].spec->shape;
-    args.to = fresh_components(&n->spare_field[args.components], nodes, args.components);
-    join_migrants(n->executor, nodes, &args);
-    buffer_swap(&fields->field[index].buffer, &n->spare_field[args.components]);
+    args.components = fields->field[index].spec->shape;
+    args.from = order_set_aside(order, fields, index, storage);
+    args.to = fresh_components(&fields->field[index].buffer, nodes, args.components);
+    decompose_join_migrants(work->executor, nodes, &args);
     args.column += args.components;
   }
   field_list_resize(fields, nodes);
   // The first migration moves nearly every node, and later ones a thin layer.
-  if (4 * (leaving + arriving) > nodes) buffer_free(&n->sent), buffer_free(&n->received);
+  if (4 * (leaving + arriving) <= nodes) return;
+  buffer_free(&work->sent);
+  buffer_free(&work->received);
 }
 
-void neighbors_decompose(Neighbors *n) {
-  Ranks *ranks = n->executor->ranks;
-  if (ranks->count == 1) return;
-  find_window(n, false);
-  sort_node_keys(n);
+void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, Buffer *row_length, Order *order,
+                     Buffer *storage) {
+  Workspace *work = stretches->work;
+  Ranks *ranks = work->executor->ranks;
+  const int nodes = set->fields->nodes;
+  const View position = field_view(set->fields, set->position, work->executor->memory.kernel_space, ACCESS_READ);
+  order_by_key(order, (Points){.view = position, .nodes = nodes, .count = nodes}, window, storage);
 
-  CutArgs args = {.nodes = n->set.fields->nodes,
-                  .has_rows = n->pairs.tile > 0,
-                  .row_length = kernel_view(&n->pairs.row_length, ACCESS_READ),
-                  .order = kernel_view(&n->order, ACCESS_READ),
-                  .keys = kernel_view(&n->keys, ACCESS_READ),
-                  .work = fresh_view(&n->counts, sizeof(int) * n->set.fields->nodes)};
-  weigh_nodes(n->executor, args.nodes, &args);
-  const int64_t work = executor_scan(n->executor, &n->counts, &n->offsets, args.nodes);
-  args.work_before = kernel_view(&n->offsets, ACCESS_READ);
+  CutArgs args = {.nodes = nodes,
+                  .has_rows = row_length != NULL,
+                  .order = kernel_view(&order->old_point, ACCESS_READ),
+                  .keys = kernel_view(storage, ACCESS_READ),
+                  .work = fresh_view(&work->counts, sizeof(int) * nodes)};
+  if (row_length) args.row_length = kernel_view(row_length, ACCESS_READ);
+  decompose_weigh_nodes(work->executor, nodes, &args);
+  const int64_t own_work = workspace_scan(work);
+  args.work_before = kernel_view(&work->offsets, ACCESS_READ);
 
-  const Cut *cuts = n->rebalances ? cut_nodes(n, &args) : NULL;
-  if (!n->rebalances || !is_balanced(n, cuts)) draw_stretches(n, &args, (double)work), cuts = cut_nodes(n, &args);
+  const Cut *cuts = stretches->drawn ? cut_nodes(stretches, &args) : NULL;
+  if (!stretches->drawn || !is_balanced(work, cuts)) {
+    draw_stretches(stretches, &args, (double)own_work);
+    cuts = cut_nodes(stretches, &args);
+  }
 
-  const Route route = {host_array(&n->host_scratch, ranks->count, sizeof(Leg)), ranks->count};
-  if (!is_ok(n->executor->status)) return;
+  const Route route = {exchange_array(&work->host, ranks->count, sizeof(Leg)), ranks->count};
+  if (!is_ok(work->executor->status)) return;
   for (int rank = 0; rank < ranks->count; rank++)
     route.legs[rank] = (Leg){rank, (int)(cuts[rank + 1].node - cuts[rank].node)};
-  const MigrateArgs moves = {(int)cuts[ranks->rank].node, route.legs[ranks->rank].sent, .order = args.order};
+  const MigrateArgs moves = {
+      .first_staying = (int)cuts[ranks->rank].node, .staying = route.legs[ranks->rank].sent, .order = args.order};
   route.legs[ranks->rank].sent = 0;
-  if (ranks_complete_route(ranks, route)) migrate(n, route, moves);
+  if (ranks_complete_route(ranks, route)) migrate(order, set->fields, route, moves, storage);
 }

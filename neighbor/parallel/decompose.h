@@ -1,6 +1,21 @@
 // Each rank owns the nodes of one stretch of the Hilbert curve. The stretches hold equal work.
 #pragma once
-#include "neighbor/neighbors.h"
+#include "neighbor/node_set.h"
+#include "neighbor/order.h"
+
+typedef struct {
+  Workspace *work;
+  bool drawn;
+  Buffer first_keys, cuts;
+} Decomposition;
+
+Decomposition decompose_create(Workspace *work);
+void decompose_free(Decomposition *stretches);
+
+// Sends each node, with every field that outlives a step, to the rank of its stretch. `row_length` weighs the nodes,
+// unless it is NULL. It overwrites the order and `storage`.
+void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, Buffer *row_length, Order *order,
+                     Buffer *storage);
 
 // Where the sorted nodes of this rank cross from one stretch to the next.
 typedef struct {
@@ -16,9 +31,9 @@ typedef struct {
   View row_length, order, keys, work, work_before;
   View first_keys, cuts, samples;
 } CutArgs;
-DECLARE_KERNEL(weigh_nodes, CutArgs)
-DECLARE_KERNEL(sample_keys, CutArgs)
-DECLARE_KERNEL(find_cuts, CutArgs)
+DECLARE_KERNEL(decompose_weigh_nodes, CutArgs)
+DECLARE_KERNEL(decompose_sample_keys, CutArgs)
+DECLARE_KERNEL(decompose_find_cuts, CutArgs)
 
 // A migrant is a row of words, with every component of every field that outlives a step.
 typedef struct {
@@ -26,5 +41,5 @@ typedef struct {
   int row_size, column, components;
   View order, from, to, migrants;
 } MigrateArgs;
-DECLARE_KERNEL(pack_migrants, MigrateArgs)
-DECLARE_KERNEL(join_migrants, MigrateArgs)
+DECLARE_KERNEL(decompose_pack_migrants, MigrateArgs)
+DECLARE_KERNEL(decompose_join_migrants, MigrateArgs)

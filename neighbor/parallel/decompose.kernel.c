@@ -9,7 +9,7 @@ KERNEL_FN void weigh(const CutArgs *args, int at) {
   WRITE(int, args->work, at) =
       NODE_WORK + (args->has_rows ? READ(int, args->row_length, READ(int, args->order, at)) : 0);
 }
-ITEM_KERNEL(weigh_nodes, CutArgs, weigh)
+ITEM_KERNEL(decompose_weigh_nodes, CutArgs, weigh)
 
 // The number of ascending values below `bound`.
 KERNEL_FN int count_below(View values, int count, uint64_t bound) {
@@ -30,14 +30,14 @@ KERNEL_FN void sample_key(const CutArgs *args, int k) {
   WRITE(uint64_t, args->samples, k) =
       READ(uint64_t, args->keys, count_below(args->work_before, args->nodes, work + 1) - 1);
 }
-ITEM_KERNEL(sample_keys, CutArgs, sample_key)
+ITEM_KERNEL(decompose_sample_keys, CutArgs, sample_key)
 
 KERNEL_FN void find_cut(const CutArgs *args, int rank) {
   const int node = count_below(args->keys, args->nodes, READ(uint64_t, args->first_keys, rank));
   const Cut cut = {node, READ(int64_t, args->work_before, node)};
   WRITE(Cut, args->cuts, rank) = cut;
 }
-ITEM_KERNEL(find_cuts, CutArgs, find_cut)
+ITEM_KERNEL(decompose_find_cuts, CutArgs, find_cut)
 
 KERNEL_FN void pack_migrant(const MigrateArgs *args, int k) {
   const int i = READ(int, args->order, k < args->first_staying ? k : k + args->staying);
@@ -46,7 +46,7 @@ KERNEL_FN void pack_migrant(const MigrateArgs *args, int k) {
         READ(uint64_t, args->from, field_index(args->from, c, i));
   }
 }
-ITEM_KERNEL(pack_migrants, MigrateArgs, pack_migrant)
+ITEM_KERNEL(decompose_pack_migrants, MigrateArgs, pack_migrant)
 
 // The nodes that stay come first, in curve order, and then those that arrive.
 KERNEL_FN void join_migrant(const MigrateArgs *args, int i) {
@@ -59,4 +59,4 @@ KERNEL_FN void join_migrant(const MigrateArgs *args, int i) {
               : READ(uint64_t, args->migrants, from + c);
   }
 }
-ITEM_KERNEL(join_migrants, MigrateArgs, join_migrant)
+ITEM_KERNEL(decompose_join_migrants, MigrateArgs, join_migrant)

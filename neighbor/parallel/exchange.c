@@ -22,7 +22,7 @@ void exchange_buffers(Executor *executor, Route route, size_t item_bytes, Buffer
   space_release(memory, SPACE_HOST, stage, sent_bytes + received_bytes + 1);
 }
 
-void *host_array(Buffer *buffer, size_t count, size_t item_bytes) {
+void *exchange_array(Buffer *buffer, size_t count, size_t item_bytes) {
   buffer_resize(buffer, count * item_bytes);
   void *data = buffer_view(buffer, SPACE_HOST, ACCESS_WRITE).data;
   return data ? memset(data, 0, count * item_bytes) : NULL;

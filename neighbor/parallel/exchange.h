@@ -7,4 +7,4 @@
 void exchange_buffers(Executor *executor, Route route, size_t item_bytes, Buffer *from, Buffer *to, size_t first);
 
 // Zeroed host memory for working with the ranks. NULL after a failure.
-void *host_array(Buffer *buffer, size_t count, size_t item_bytes);
+void *exchange_array(Buffer *buffer, size_t count, size_t item_bytes);

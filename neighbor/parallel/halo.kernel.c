@@ -2,14 +2,18 @@
 
 #include "kernels/node_loop.h"
 #include "kernels/record.h"
-#include "neighbor/ghosts.h"
 
 // Either side's support may make a pair, so a fine node is sent to a coarse one, however far away that is.
 KERNEL_FN void choose_points(const HaloArgs *args, int item) {
-  const Tree *own = &args->own;
+  const TreeView *own = &args->own;
   const int leaf = item % own->box_count[0], first = item / own->box_count[0] * SUMMARY_BOXES * BOX_END;
-  const Tree summary = {
-      own->points, args->summaries, own->ellipsoids, 0, 2, {first, first + SUMMARY_LEAVES}, {SUMMARY_LEAVES, BRANCH}};
+  const TreeView summary = {.points = own->points,
+                            .boxes = args->summaries,
+                            .ellipsoids = own->ellipsoids,
+                            .point_count = 0,
+                            .levels = 2,
+                            .first_box = {first, first + SUMMARY_LEAVES},
+                            .box_count = {SUMMARY_LEAVES, BRANCH}};
   const int points = own->point_count - leaf * BRANCH;
   const unsigned all = points < BRANCH ? (1u << points) - 1 : (1u << BRANCH) - 1;
 
@@ -25,9 +29,10 @@ KERNEL_FN void choose_points(const HaloArgs *args, int item) {
   }
   int count = 0;
   for (unsigned bits = chosen; bits; bits &= bits - 1) count++;
-  WRITE(unsigned, args->chosen, item) = chosen, WRITE(int, args->counts, item) = count;
+  WRITE(unsigned, args->chosen, item) = chosen;
+  WRITE(int, args->counts, item) = count;
 }
-ITEM_KERNEL(choose_halo, HaloArgs, choose_points)
+ITEM_KERNEL(halo_choose_points, HaloArgs, choose_points)
 
 KERNEL_FN void list_points(const HaloArgs *args, int item) {
   int64_t next = READ(int64_t, args->offsets, item);
@@ -35,38 +40,34 @@ KERNEL_FN void list_points(const HaloArgs *args, int item) {
     WRITE(int, args->sources, next++) = item % args->own.box_count[0] * BRANCH + lowest_bit(bits);
   }
 }
-ITEM_KERNEL(list_halo, HaloArgs, list_points)
+ITEM_KERNEL(halo_list_points, HaloArgs, list_points)
 
 KERNEL_FN void pack_point(const HaloArgs *args, int k) {
   const int point = READ(int, args->sources, k);
-  const int node = point < args->nodes ? point : READ(Ghost, args->ghosts, point - args->nodes).source;
-  for (int c = 0; c < args->components; c++) {
-    WRITE(uint64_t, args->message, (size_t)k * args->components + c) =
-        c == POINT_NODE ? READ(uint64_t, args->id, node)
-                        : READ(uint64_t, args->own.points, field_index(args->own.points, c, point));
-  }
+  for (int c = 0; c < args->components; c++)
+    WRITE(uint64_t, args->message, (size_t)k * args->components + c) = point_bits(args->own.points, c, point);
 }
-ITEM_KERNEL(pack_halo_points, HaloArgs, pack_point)
+ITEM_KERNEL(halo_pack_points, HaloArgs, pack_point)
 
 KERNEL_FN void join_point(const HaloArgs *args, int point) {
   const int k = point - args->own.point_count;
   for (int c = 0; c < args->components; c++) {
-    WRITE(uint64_t, args->points, field_index(args->points, c, point)) =
-        k < 0 ? READ(uint64_t, args->own.points, field_index(args->own.points, c, point))
-              : READ(uint64_t, args->message, (size_t)k * args->components + c);
+    point_set_bits(args->points, c, point,
+                   k < 0 ? point_bits(args->own.points, c, point)
+                         : READ(uint64_t, args->message, (size_t)k * args->components + c));
   }
 }
-ITEM_KERNEL(join_halo_points, HaloArgs, join_point)
+ITEM_KERNEL(halo_join_points, HaloArgs, join_point)
 
 KERNEL_FN void rename_source(const HaloArgs *args, int k) {
   const int point = READ(int, args->sources, k);
   if (point < args->nodes) WRITE(int, args->sources, k) = READ(int, args->new_index, point);
 }
-ITEM_KERNEL(rename_halo_sources, HaloArgs, rename_source)
+ITEM_KERNEL(halo_rename_sources, HaloArgs, rename_source)
 
 KERNEL_FN void pack_record(const HaloRecordArgs *args, int k) {
   const double *from =
       READ_SPAN(double, args->records, (size_t)READ(int, args->sources, k) * args->stride, args->stride);
   copy_record(WRITE_SPAN(double, args->message, (size_t)k * args->stride, args->stride), from, args->stride);
 }
-ITEM_KERNEL(pack_halo_records, HaloRecordArgs, pack_record)
+ITEM_KERNEL(halo_pack_records, HaloRecordArgs, pack_record)

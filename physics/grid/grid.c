@@ -1,6 +1,5 @@
 #include "physics/grid/grid.h"
 
-#include "neighbor/search.h"
 #include "physics/grid/grid_kernel.h"
 #include "physics/solver.h"
 
@@ -49,14 +48,14 @@ static double *sum_slab(Executor *executor, GridArgs *args, Buffer *buffer) {
 
 void grid_sample(Simulation *simulation, const Grid *grid, SlabReader *read, void *context) {
   Neighbors *neighbors = &simulation->solver->neighbors;
-  const Tree tree = neighbors_tree_over_domain(neighbors);
+  const TreeView tree = neighbors_tree_over_domain(neighbors);
   GridArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, 0),
-                   .domain = neighbors->domain,
+                   .domain = neighbors->ghosts.domain,
                    .grid = *grid,
                    .tree = tree,
                    .nodes = simulation->fields.nodes,
-                   .ghosts = kernel_view(&neighbors->ghosts, ACCESS_READ),
-                   .old_index = kernel_view(&neighbors->old_index, ACCESS_READ)};
+                   .ghosts = kernel_view(&neighbors->ghosts.list, ACCESS_READ),
+                   .old_index = kernel_view(&neighbors->order.old_index, ACCESS_READ)};
   for (int k = 0; k < grid->field_count; k++) args.components[k] = field_specs[grid->fields[k]].shape;
   Buffer buffer = buffer_create(&simulation->executor->memory, "the grid");
   for (int64_t done = 0; done < grid->cells[0] * grid->cells[1] * grid->cells[2]; done += cell_count(args.slab)) {

@@ -10,7 +10,7 @@ typedef struct {
   Domain domain;
   Grid grid;
   Slab slab;
-  Tree tree;
+  TreeView tree;
   int nodes;
   View ghosts, old_index;
   View sums;                        // the slab's weights, then each field as [z][y][x][component]

@@ -1,0 +1,22 @@
+// The owner of the rows of partners. PairListView gives their layout.
+#pragma once
+#include "kernels/launch.h"
+#include "neighbor/workspace.h"
+
+typedef struct {
+  Workspace *work;
+  Buffer group_start, row_length, partner, row_of_entry;
+  int nodes, tile;
+  int64_t capacity;  // entries, used or not
+} PairList;
+
+PairList pair_list_create(Workspace *work);
+void pair_list_free(PairList *pairs);
+
+PairListView pair_list_view(PairList *pairs, Access access);
+
+// The entries in use.
+int64_t pair_list_count(PairList *pairs);
+
+// The list's largest buffer, for other uses before a search. The rows are lost, but not their lengths.
+static inline Buffer *pair_list_lend(PairList *pairs) { return &pairs->partner; }
