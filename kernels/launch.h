@@ -81,10 +81,10 @@ typedef struct {
 // each real end, and adds only to that end.
 //
 // Rows are interleaved in groups, so that lanes or threads that take consecutive nodes read adjacent entries. A device
-// that runs a thread a pair has groups of one row. On a device, `partner` has the entries.
+// that runs a thread a pair has groups of one row. On a device an entry is the partner, as an int.
 //
-// On a CPU an entry is a 16-bit slot in a table of the nodes that lie near a cluster of groups, and `partner` has the
-// tables. A group's rows are padded to one length, each with its own node.
+// On a CPU an entry is a 16-bit slot in a table of the distinct partners of a cluster of groups.
+// A group's rows are padded to one length, each with its own node.
 enum { INTERLEAVED_CPU_ROWS = 16, INTERLEAVED_ROWS = 32, CLUSTER_NODES = 8 * INTERLEAVED_CPU_ROWS };
 
 // A cluster with too many partners for slots is `spelt_out`: its table has a node for each entry, and slots are lanes.
@@ -94,8 +94,8 @@ typedef struct {
 } PartnerTable;
 
 typedef struct {
-  View group_start, row_length, partner;  // int64_t (in steps of a group's rows), int, int
-  View slot, tables;                      // uint16_t, and a PartnerTable for each cluster; only on a CPU
+  View group_start, row_length, partner;  // int64_t (in steps of a group's rows), int, entries
+  View tables, table_nodes;               // a PartnerTable for each cluster, and ints; only on a CPU
   View row_of_entry;                      // int; only where a device runs a thread a pair
   int64_t entries;
   int nodes, tile;

@@ -27,8 +27,8 @@ KERNEL_FN RowCursor row_cursor(const PairListView *pairs, int first_node) {
       .lengths = CONVERT(load_ints(lengths), real),
       .steps = steps,
       .entry = start * ROWS + first_node % ROWS,
-      .slot = READ_SPAN(uint16_t, pairs->slot, start * ROWS, (size_t)(steps + 1) * ROWS) + first_node % ROWS,
-      .table = READ_SPAN(int, pairs->partner, table.first, table.size) + skipped,
+      .slot = READ_SPAN(uint16_t, pairs->partner, start * ROWS, (size_t)(steps + 1) * ROWS) + first_node % ROWS,
+      .table = READ_SPAN(int, pairs->table_nodes, table.first, table.size) + skipped,
       .table_step = table.spelt_out ? ROWS : 0};
   return cursor;
 }
@@ -53,7 +53,7 @@ typedef struct {
 KERNEL_FN Lookahead lookahead_after(const PairListView *pairs, int node) {
   const PartnerTable table =
       READ(PartnerTable, pairs->tables, node / CLUSTER_NODES + (pairs->nodes - node > CLUSTER_NODES));
-  const int *first = READ_SPAN(int, pairs->partner, table.first, table.size);
+  const int *first = READ_SPAN(int, pairs->table_nodes, table.first, table.size);
   const Lookahead lookahead = {first, table.spelt_out ? first : first + table.size - 1};
   return lookahead;
 }

@@ -1,16 +1,14 @@
 // The search on a CPU. Nodes that lie together share one walk of the tree. Single precision then settles the clear
-// cases (screen.h), and the test in double does the rest.
+// cases (screen.h), and the test in double does the rest. rows.h lays out what they find.
 #include "neighbor/search.h"
 
 #include <stdlib.h>
 
 #include "kernels/node_loop.h"
-#include "neighbor/cpu/screen.h"
-
-enum { ROWS = INTERLEAVED_CPU_ROWS, GROUPS = CLUSTER_NODES / ROWS, MOST_SLOTS = UINT16_MAX - SCREEN_SPAN };
+#include "neighbor/cpu/rows.h"
 
 typedef struct {
-  Tree tree;
+  TreeView tree;
   const int *point_of_node;
   PairListView pairs;
   int64_t table_capacity;
@@ -22,16 +20,15 @@ typedef struct {
   size_t bytes;
 } Room;
 
-enum { ROOM_LEAVES, ROOM_SCREEN, ROOM_ROWS, ROOM_TABLE, ROOM_SLOTS, ROOM_COUNT };
+enum { ROOM_LEAVES, ROOM_SCREEN, ROOM_HITS, ROOM_SLOT_OF, ROOM_ROWS, ROOM_TABLE, ROOM_ENTRIES, ROOM_COUNT };
 
 // What one thread keeps, and the cluster that it is listing.
 typedef struct {
+  Picks picks;
   Room room[ROOM_COUNT];
   bool out_of_memory;
   Screen screen;
-  size_t table_size, steps;
-  size_t group_start[GROUPS];
-  int row_length[CLUSTER_NODES];
+  Cluster cluster;
 } Searcher;
 
 // Keeps the contents. NULL after a failure.
@@ -55,7 +52,7 @@ KERNEL_FN double greatest_lane(real x) {
   return greatest;
 }
 
-KERNEL_FN void bound_patch(const Tree *tree, const int *point, Patch *patch) {
+KERNEL_FN void bound_patch(const TreeView *tree, const int *point, Patch *patch) {
   const int first = patch->first_node;
   enum { MINUS_LO = 0, HI = 3, RADIUS_SQUARED = 6, REACH, MEASURES = REACH + 3 };
   real most[MEASURES];
@@ -76,196 +73,155 @@ KERNEL_FN void bound_patch(const Tree *tree, const int *point, Patch *patch) {
   patch->radius_squared = greatest_lane(most[RADIUS_SQUARED]);
 }
 
-// From `first` on, and no further than the next multiple of `size`.
-static Patch find_patch(Searcher *s, const Search *search, int first, int size) {
-  const Tree *tree = &search->tree;
-  const int end = block_end(first / size * size, size, search->pairs.nodes);
-  Patch patch = {first, end_of_run(search->point_of_node, first, end, size)};
+// From `first` on. A patch of ellipsoids is small, since only the tree's walk knows their shapes.
+static Patch begin_patch(Searcher *s, const Search *search, int first) {
+  const TreeView *tree = &search->tree;
+  Cluster *cluster = &s->cluster;
+  const int size = tree->ellipsoids ? ROWS : CLUSTER_NODES,
+            end = block_end(first / size * size, size, search->pairs.nodes);
+  Patch patch = {first, end_of_run(search->point_of_node, first, end, size), .first_leaf = cluster->leaf_count};
   bound_patch(tree, search->point_of_node, &patch);
   const Bounds query = {vec_broadcast(patch.lo), vec_broadcast(patch.hi), broadcast(patch.radius_squared),
                         vec_broadcast(patch.reach)};
   Walk walk;
   walk_begin(tree, query, &walk);
-  for (int leaf, *leaves; (leaf = walk_next(tree, query, &walk)) >= 0;) {
-    if (!(leaves = room_for(s, ROOM_LEAVES, sizeof(int) * (patch.leaf_count + 1)))) break;
-    leaves[patch.leaf_count++] = leaf;
-    patch.leaves = leaves;
+  for (int leaf; (leaf = walk_next(tree, query, &walk)) >= 0; patch.leaf_count++) {
+    int *leaves = room_for(s, ROOM_LEAVES, sizeof(int) * (cluster->leaf_count + 1));
+    if (!leaves) return patch;
+    leaves[cluster->leaf_count++] = leaf;
+    cluster->leaves = leaves;
   }
+
+  const size_t room = whole_leaves(patch.leaf_count) + BRANCH;
+  char *next =
+      room_for(s, ROOM_SCREEN, (sizeof *s->screen.points + sizeof(float) * 2 * SCREEN_BOX_FLOATS) * room + CACHE_LINE);
+  if (!next) return patch;
+  s->screen.points = (void *)(next + -(uintptr_t)next % CACHE_LINE);
+  for (size_t m = 0; m < SCREEN_BOX_FLOATS; m++) {
+    s->screen.all.of[m] = (float *)(s->screen.points + room) + 2 * m * room;
+    s->screen.nearer.of[m] = s->screen.all.of[m] + room;
+  }
+  BACKEND_SYMBOL(screen_begin_patch)(&s->screen, tree->points, tree->boxes, &patch, cluster->leaves);
   return patch;
 }
 
-// Which end lists a pair inside a tile goes by parity, so that the rows of a batch have about the same length.
-static bool lists_pair(const PairListView *pairs, int i, int j) {
-  return j >= pairs->nodes || j / pairs->tile != i / pairs->tile || ((i ^ j) & 1) == (i < j);
-}
-
-static bool are_paired(View points, int a, int b) {
-  return any_lane(is_pair(vec_sub(vec_at(points, 0, a), vec_at(points, 0, b)),
-                          broadcast(point_get(points, POINT_RADIUS_SQUARED, a)),
-                          broadcast(point_get(points, POINT_RADIUS_SQUARED, b))));
-}
-
-static void filter_row(const Search *search, const Screen *screen, int node, bool unsure, FoundRows *rows) {
-  uint16_t *row = rows->slots[node % ROWS];
-  int kept = 0;
-  for (int k = 0; k < rows->length[node % ROWS]; k++) {
-    const int candidate = row[k] > screen->first_slot ? row[k] - screen->first_slot : 0;
-    row[kept] = row[k];
-    kept += (!unsure || are_paired(search->tree.points, search->point_of_node[node], screen->point[candidate])) &&
-            (search->pairs.tile == 1 || lists_pair(&search->pairs, node, screen->node[candidate]));
-  }
-  rows->length[node % ROWS] = kept;
-}
-
-// Adds the points near the patch to the cluster's table.
-static bool collect(Searcher *s, const Search *search, const Patch *patch) {
-  const size_t room = (size_t)BRANCH * patch->leaf_count + SCREEN_SPAN;
-  char *next = room_for(s, ROOM_SCREEN, sizeof(float) * (2 * CANDIDATE_FLOATS + 3) * room + CACHE_LINE);
-  int *table = room_for(s, ROOM_TABLE, sizeof(int) * (s->table_size + room));
-  if (s->out_of_memory) return false;
-  next += -(uintptr_t)next % CACHE_LINE;
-  Screen *screen = &s->screen;
-  for (int m = 0; m < CANDIDATE_FLOATS; m++, next += 2 * sizeof(float) * room) {
-    screen->all.of[m] = (float *)next;
-    screen->nearer.of[m] = (float *)next + room;
-  }
-  screen->point = (int *)next;
-  screen->nearer_slot = (uint16_t *)(screen->point + room);
-  screen->nearer_before = screen->nearer_slot + room;
-  screen->is_nearer = (uint8_t *)(screen->nearer_before + room);
-  screen->is_partner = screen->is_nearer + room;
-  screen->node = table + s->table_size;
-  screen->first_slot = (int)s->table_size;
-  BACKEND_SYMBOL(screen_collect)(search->tree.points, patch, screen);
-  s->table_size += screen->all.count;
-  return s->table_size <= MOST_SLOTS;
-}
-
-// Books a group's rows, and returns where its slots go.
-static uint16_t *add_group(Searcher *s, int first, const int *length, int *steps) {
-  *steps = 0;
-  for (int r = 0; r < ROWS; r++) *steps = length[r] > *steps ? length[r] : *steps;
-  memcpy(s->row_length + first % CLUSTER_NODES, length, sizeof(int) * ROWS);
-  const size_t start = s->group_start[first / ROWS % GROUPS] = s->steps;
-  s->steps += *steps;
-  uint16_t *slots = room_for(s, ROOM_SLOTS, sizeof(uint16_t) * ROWS * (s->steps + SCREEN_SPAN));
-  return slots ? slots + start * ROWS : NULL;
-}
-
-// Fails if the table is too long for slots.
-static bool list_by_slots(Searcher *s, const Search *search, int first, int end) {
-  enum { ROW_ROOM = UINT16_MAX + 1 + CACHE_LINE };  // untouched pages cost nothing
-  uint16_t *found = room_for(s, ROOM_ROWS, sizeof(uint16_t) * ROWS * ROW_ROOM);
-  Patch patch = {first, first};
-  for (int group = first, steps; found && group < end; group += ROWS) {
-    FoundRows rows = {0};
-    for (int r = 0; r < ROWS; r++) rows.slots[r] = found + (size_t)r * ROW_ROOM;
-    for (int node = group; node < block_end(group, ROWS, end);) {
-      if (node == patch.end_node) {
-        patch = find_patch(s, search, node, CLUSTER_NODES);
-        if (!collect(s, search, &patch)) return false;
-      }
-      const int last = end_of_run(search->point_of_node, node, block_end(group, ROWS, patch.end_node), ROWS);
-      const unsigned unsure = BACKEND_SYMBOL(screen_rows)(&s->screen, node, last, &rows);
-      for (; node < last; node++) {
-        const bool doubted = unsure >> node % ROWS & 1;
-        if (doubted || search->pairs.tile > 1) filter_row(search, &s->screen, node, doubted, &rows);
-      }
-    }
-    // Lanes past the last node repeat it.
-    for (int r = end - group; r < ROWS; r++) rows.own[r] = rows.own[r - 1];
-    uint16_t *slots = add_group(s, group, rows.length, &steps);
-    if (!slots) return false;
-    BACKEND_SYMBOL(screen_interleave)(&rows, steps, slots);
-  }
-  return found;
-}
-
-static int find_row_exactly(const Search *search, const Patch *patch, int node, int *row) {
-  const Tree *tree = &search->tree;
-  const int point = search->point_of_node[node];
+static void test_in_double(const TreeView *tree, const Cluster *cluster, int point, Hit *hit, const Hit *end) {
   const Vec x = vec_at(tree->points, 0, point);
   const real radius_squared = broadcast(point_get(tree->points, POINT_RADIUS_SQUARED, point));
   const Sym metric = tree->ellipsoids ? sym_at(tree->points, POINT_METRIC, point) : sym_identity();
-  int found = 0, kept = 0;
-  for (int k = 0; k < patch->leaf_count * BRANCH; k += LANES) {
-    const Nodes n = batch_at(patch->leaves[k / BRANCH] * BRANCH + k % BRANCH);
-    const Vec apart = vec_sub(x, load_vec(tree->points, n));
-    mask hit = is_pair(apart, radius_squared, load_component(tree->points, POINT_RADIUS_SQUARED, n));
-    if (!any_lane(hit)) continue;
-    const real other = load_component(tree->points, POINT_NODE, n);
-    hit &= different(bits_of(other), bits_of(broadcast(node)));
-    if (tree->ellipsoids) hit &= is_ellipsoid_pair(apart, metric, load_sym_components(tree->points, POINT_METRIC, n));
-    store_ints(row + found, CONVERT(compress(hit, other), ints));
-    found += __builtin_popcount(mask_bits(hit));
+  for (; hit < end; hit++) {
+    unsigned points = 0;
+    for (int l = 0; l < BRANCH; l += LANES) {
+      if (!(hit->points >> l & ((1u << LANES) - 1))) continue;
+      const Nodes n = batch_at(cluster->leaves[hit->leaf] * BRANCH + l);
+      const Vec apart = vec_sub(x, load_vec(tree->points, n));
+      mask paired = is_pair(apart, radius_squared, load_component(tree->points, POINT_RADIUS_SQUARED, n));
+      if (tree->ellipsoids)
+        paired &= is_ellipsoid_pair(apart, metric, load_sym_components(tree->points, POINT_METRIC, n));
+      points |= mask_bits(paired) << l;
+    }
+    hit->points &= points;
   }
-  if (search->pairs.tile == 1) return found;
-  for (int k = 0; k < found; k++) {
-    row[kept] = row[k];
-    kept += lists_pair(&search->pairs, node, row[k]);
-  }
-  return kept;
 }
 
-// Every leaf is tested in double, so the patches are small.
-static void list_spelt_out(Searcher *s, const Search *search, int first, int end) {
-  Patch patch = {first, first};
-  for (int group = first, steps; group < end; group += ROWS) {
-    int length[ROWS] = {0}, *found = NULL;
-    size_t start[ROWS + 1] = {0};
-    for (int r = 0; r < ROWS && group + r < end; r++) {
-      if (group + r == patch.end_node) patch = find_patch(s, search, group + r, ROWS);
-      if (!(found = room_for(s, ROOM_ROWS, sizeof(int) * (start[r] + (size_t)BRANCH * (patch.leaf_count + 1))))) return;
-      length[r] = find_row_exactly(search, &patch, group + r, found + start[r]);
-      start[r + 1] = start[r] + length[r];
+// Which end lists a pair inside a tile goes by parity, so that the rows of a batch have about the same length.
+static void drop_pairs_of_other_end(const Search *search, const Cluster *cluster, int i, Hit *hit, const Hit *end) {
+  const int tile_first = i - i % search->pairs.tile;
+  const unsigned tile_size = block_end(tile_first, search->pairs.tile, search->pairs.nodes) - tile_first;
+  for (; hit < end; hit++) {
+    for (unsigned bits = hit->points; bits; bits &= bits - 1) {
+      const int l = lowest_bit(bits),
+                j = (int)point_get(search->tree.points, POINT_NODE, cluster->leaves[hit->leaf] * BRANCH + l);
+      hit->points ^= (unsigned)(((unsigned)(j - tile_first) < tile_size) & (((i ^ j) & 1) != (i < j))) << l;
     }
-    uint16_t *slots = add_group(s, group, length, &steps);
-    int *table = room_for(s, ROOM_TABLE, sizeof(int) * ROWS * (s->steps + 1));
-    if (!slots || !table) return;
-    for (int r = 0; r < ROWS; r++) {
-      for (int k = 0; k < steps; k++) {
-        table[s->table_size + (size_t)k * ROWS + r] =
-            k < length[r] ? found[start[r] + k] : block_end(group, r, end - 1);
-        slots[(size_t)k * ROWS + r] = r;
-      }
-    }
-    s->table_size = s->steps * ROWS;
   }
+}
+
+static bool find_hits(Searcher *s, const Search *search) {
+  Cluster *cluster = &s->cluster;
+  const int first = cluster->first_node, end = first + cluster->nodes, *point = search->point_of_node;
+  Patch patch = {first, first};
+  for (int node = first; node < end;) {
+    if (node == patch.end_node) patch = begin_patch(s, search, node);
+    const int count = end_of_run(point, node, block_end(node, ROWS, patch.end_node), ROWS) - node;
+    size_t *start = cluster->hits_start + (node - first);
+    Hit *hits = room_for(s, ROOM_HITS, sizeof(Hit) * (*start + (size_t)ROWS * patch.leaf_count + 1));
+    if (s->out_of_memory) return false;
+    cluster->hits = hits;
+    const unsigned unsure = BACKEND_SYMBOL(screen_nodes)(&s->screen, search->tree.points, &patch, cluster->leaves,
+                                                         point + node, count, hits, start);
+    for (int r = 0; r < count; r++, node++) {
+      if ((unsure >> r & 1) || search->tree.ellipsoids)
+        test_in_double(&search->tree, cluster, point[node], hits + start[r], hits + start[r + 1]);
+      if (search->pairs.tile > 1) drop_pairs_of_other_end(search, cluster, node, hits + start[r], hits + start[r + 1]);
+    }
+  }
+  for (int row = cluster->nodes; row < CLUSTER_NODES; row++) cluster->hits_start[row + 1] = cluster->hits_start[row];
+  return true;
+}
+
+static uint16_t *room_for_entries(Searcher *s, int64_t steps) {
+  return room_for(s, ROOM_ENTRIES, sizeof(uint16_t) * ROWS * (steps + OCTET));
+}
+
+// These two return the size of the table.
+static int64_t list_by_slots(Searcher *s, View points) {
+  Cluster *cluster = &s->cluster;
+  const size_t places = (size_t)BRANCH * (cluster->leaf_count + 1), hits = cluster->hits_start[CLUSTER_NODES] + 1;
+  uint16_t *slot_of = room_for(s, ROOM_SLOT_OF, sizeof(uint16_t) * places);
+  int *marks = room_for(s, ROOM_ROWS, sizeof(int) * hits + sizeof(uint16_t) * (BRANCH * hits + places));
+  int *table = room_for(s, ROOM_TABLE, sizeof(int) * (places + CLUSTER_NODES));
+  if (s->out_of_memory) return 0;
+  uint16_t *slots = (uint16_t *)(marks + hits);
+  const int size = make_table(cluster, points, &s->picks, slots, slot_of, table);
+  for (int group = 0; group < GROUPS; group++) {
+    find_slots(cluster, group, &s->picks, slot_of, marks, slots);
+    uint16_t *entries = room_for_entries(s, cluster->group_start[group + 1]);
+    if (entries) interleave_group(cluster, group, slots, entries + ROWS * cluster->group_start[group]);
+  }
+  return size;
+}
+
+static int64_t list_spelt_out(Searcher *s, View points) {
+  measure_rows(&s->cluster);
+  const int64_t steps = s->cluster.group_start[GROUPS];
+  int *table = room_for(s, ROOM_TABLE, sizeof(int) * ROWS * (steps + 1));
+  uint16_t *entries = room_for_entries(s, steps);
+  if (s->out_of_memory) return 0;
+  spell_out(&s->cluster, points, table, entries);
+  memset(table + ROWS * steps, 0, sizeof(int) * ROWS);
+  return ROWS * (steps + 1);
 }
 
 static void search_cluster(Searcher *s, Search *search, int first) {
   const PairListView *pairs = &search->pairs;
-  const int end = block_end(first, CLUSTER_NODES, pairs->nodes), groups = block_count(end - first, ROWS);
-  s->table_size = s->steps = 0;
-  const bool spelt_out = search->tree.ellipsoids || !list_by_slots(s, search, first, end);
-  if (spelt_out) {
-    s->table_size = s->steps = 0;
-    list_spelt_out(s, search, first, end);
-  }
+  Cluster *cluster = &s->cluster;
+  *cluster = (Cluster){first, block_end(first, CLUSTER_NODES, pairs->nodes) - first};
+  if (!find_hits(s, search)) return;
+  const bool spelt_out = cluster->leaf_count > MOST_SLOTTED_LEAVES;
+  const int64_t size = (spelt_out ? list_spelt_out : list_by_slots)(s, search->tree.points);
   if (s->out_of_memory) return;
 
-  // A cursor reads one step more.
-  int *table = s->room[ROOM_TABLE].data;
-  for (int r = 0; r < (spelt_out ? ROWS : 1); r++) table[s->table_size++] = first;
-  memset((uint16_t *)s->room[ROOM_SLOTS].data + ROWS * s->steps++, 0, sizeof(uint16_t) * ROWS);
-
-  const int64_t entries = (int64_t)s->steps * ROWS, size = (int64_t)s->table_size;
+  const int64_t entries = ROWS * (cluster->group_start[GROUPS] + 1);  // a cursor reads one step more
+  uint16_t *slots = s->room[ROOM_ENTRIES].data;
+  memset(slots + entries - ROWS, 0, sizeof(uint16_t) * ROWS);
   const int64_t entry = __atomic_fetch_add(&search->entries, entries, __ATOMIC_RELAXED);
-  const PartnerTable place = {__atomic_fetch_add(&search->table_entries, size, __ATOMIC_RELAXED), size, spelt_out};
-  if (entry + entries > pairs->entries || place.first + size > search->table_capacity) return;
-  memcpy(WRITE_SPAN(uint16_t, pairs->slot, entry, entries), s->room[ROOM_SLOTS].data, sizeof(uint16_t) * entries);
-  memcpy(WRITE_SPAN(int, pairs->partner, place.first, size), table, sizeof(int) * size);
-  memcpy(WRITE_SPAN(int, pairs->row_length, first, (size_t)groups *ROWS), s->row_length, sizeof(int) * groups * ROWS);
-  WRITE(PartnerTable, pairs->tables, first / CLUSTER_NODES) = place;
-  for (int g = 0; g < groups; g++)
-    WRITE(int64_t, pairs->group_start, first / ROWS + g) = entry / ROWS + (int64_t)s->group_start[g];
+  const PartnerTable table = {__atomic_fetch_add(&search->table_entries, size, __ATOMIC_RELAXED), size, spelt_out};
+  if (entry + entries > pairs->entries || table.first + size > search->table_capacity) return;
+  memcpy(WRITE_SPAN(uint16_t, pairs->partner, entry, entries), slots, sizeof(uint16_t) * entries);
+  memcpy(WRITE_SPAN(int, pairs->table_nodes, table.first, size), s->room[ROOM_TABLE].data, sizeof(int) * size);
+  WRITE(PartnerTable, pairs->tables, first / CLUSTER_NODES) = table;
+  for (int row = 0; row < cluster->nodes; row += ROWS) {
+    memcpy(WRITE_SPAN(int, pairs->row_length, first + row, ROWS), cluster->row_length + row, sizeof(int) * ROWS);
+    WRITE(int64_t, pairs->group_start, (first + row) / ROWS) = entry / ROWS + cluster->group_start[row / ROWS];
+  }
 }
 
 static void search_all(Executor *executor, Search *search) {
   const int clusters = block_count(search->pairs.nodes, CLUSTER_NODES);
   OMP(parallel num_threads(executor->options.threads) if (search->pairs.nodes > BLOCK)) {
     Searcher searcher = {0};
-    BACKEND_SYMBOL(screen_prepare)(&searcher.screen);
+    make_picks(&searcher.picks);
     OMP(for schedule(dynamic, BLOCK / CLUSTER_NODES) nowait)
     for (int cluster = 0; cluster < clusters; cluster++) search_cluster(&searcher, search, cluster * CLUSTER_NODES);
     if (searcher.out_of_memory) fail(executor->status, STATUS_RUN_FAILED, "out of memory in the search");
@@ -281,18 +237,17 @@ static int64_t with_room_to_grow(int64_t needed, int64_t capacity) {
 void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, int count, const void *shared, double *results) {
   (void)count, (void)results;
   const SearchArgs *args = shared;
-  PairList *list = &args->neighbors->pairs;
+  PairList *list = args->list;
   const size_t groups = block_count(list->nodes, ROWS);
   buffer_resize(&list->group_start, sizeof(int64_t) * groups);
   buffer_resize(&list->row_length, sizeof(int) * ROWS * groups);
   buffer_resize(&list->tables, sizeof(PartnerTable) * block_count(list->nodes, CLUSTER_NODES));
-  for (int64_t table_capacity = (int64_t)(list->partner.bytes / sizeof(int));;) {
-    buffer_resize(&list->slot, sizeof(uint16_t) * list->capacity);
-    buffer_resize(&list->partner, sizeof(int) * table_capacity);
-    const View point_of_node = kernel_view(&args->neighbors->point_of_node, ACCESS_READ);
+  for (int64_t table_capacity = (int64_t)(list->table_nodes.bytes / sizeof(int));;) {
+    buffer_resize(&list->partner, sizeof(uint16_t) * list->capacity);
+    buffer_resize(&list->table_nodes, sizeof(int) * table_capacity);
     Search search = {args->tree, NULL, pair_list_view(list, ACCESS_WRITE), table_capacity};
     if (!is_ok(executor->status)) return;
-    search.point_of_node = READ_SPAN(int, point_of_node, 0, list->nodes);
+    search.point_of_node = READ_SPAN(int, args->point_of_node, 0, list->nodes);
     search_all(executor, &search);
     if (search.entries <= list->capacity && search.table_entries <= table_capacity) return;
     list->capacity = with_room_to_grow(search.entries, list->capacity);

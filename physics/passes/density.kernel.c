@@ -7,11 +7,11 @@ typedef PassArgs Args;
 typedef struct {
   Vec x, v;
   Scale scale;
-  real mass, largest_inverse_h, material;
+  real mass, material;
 } In;
 
 typedef struct {
-  real own_sum, scatter_sum, support_count, pair_rate_squared;
+  real own_sum, scatter_sum, support_count, speed_squared;
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) {
@@ -23,7 +23,6 @@ KERNEL_FN Form form_of(const Args *args) {
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_real(r, &in->mass), record_vec(r, &in->v), record_scale(r, form, &in->scale);
-  if (form & ASPH) record_real(r, &in->largest_inverse_h);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
 }
 
@@ -31,14 +30,13 @@ KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   if (form & SUM_OWN) record_real(r, &out->own_sum);
   if (form & SUM_SCATTER) record_real(r, &out->scatter_sum);
   record_real(r, &out->support_count);
-  record_maxima(r), record_real(r, &out->pair_rate_squared);
+  record_maxima(r), record_real(r, &out->speed_squared);
 }
 
 KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   const View *field = args->hydro.field.of;
   in->x = load_position(field[POSITION], n), in->v = load_vec(field[VELOCITY], n);
   in->mass = load(field[MASS], n), in->scale = load_scale(field, form, n);
-  if (form & ASPH) in->largest_inverse_h = load(field[LARGEST_INVERSE_H], n);
   if (form & SEVERAL_MATERIALS) in->material = load(field[MATERIAL], n);
 }
 
@@ -59,16 +57,14 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
   add_neighbor(&args->hydro, form, pair, b, a, to_b);
 
   const Vec v = vec_sub(a->v, b->v);
-  const real inverse_h = form & ASPH ? real_max(a->largest_inverse_h, b->largest_inverse_h)
-                                     : real_max(a->scale.inverse_h, b->scale.inverse_h);
-  to_b->pair_rate_squared = vec_dot(v, v) * (inverse_h * inverse_h);
-  to_a->pair_rate_squared = real_max(to_b->pair_rate_squared, to_a->pair_rate_squared);
+  to_b->speed_squared = vec_dot(v, v);
+  to_a->speed_squared = real_max(to_b->speed_squared, to_a->speed_squared);
 }
 
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
-  store(field[PAIR_RATE], n, real_sqrt(sum->pair_rate_squared));
+  store(field[PAIR_RATE], n, real_sqrt(sum->speed_squared) * load(field[form & ASPH ? LARGEST_INVERSE_H : INVERSE_H], n));
   store(field[SUPPORT_COUNT], n, sum->support_count);
   if (!(form & (SUM_OWN | SUM_SCATTER))) return;
 
