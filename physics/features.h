@@ -31,6 +31,8 @@ enum {
   LIQUIDS = 1 << 26,           // one of those is a liquid; see liquid.h
   WETTED_GRIPS = 1 << 27,      // liquids and grips
   CONJUGATE_STRESS = 1 << 28,  // that, and strength; see strain.h
+  LATE_GRADIENT = 1 << 29,     // the energy pass sums the velocity gradient
+  TRACE_ONLY = 1 << 30,        // nothing reads the rest of that gradient
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,

@@ -72,6 +72,7 @@ typedef const PairPass *PassOn(BackendKind backend, bool single);
 DECLARE_IN_BOTH_PRECISIONS(density_pass)
 DECLARE_IN_BOTH_PRECISIONS(cullen_dehnen_pass)
 DECLARE_IN_BOTH_PRECISIONS(gradient_pass)
+DECLARE_PAIR_PASS(omega_pass)
 DECLARE_IN_BOTH_PRECISIONS(force_pass)
 DECLARE_IN_BOTH_PRECISIONS(energy_pass)
 

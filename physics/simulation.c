@@ -47,6 +47,11 @@ static unsigned features_of(const Executor *executor, const Settings *settings) 
   if ((features & ANY_COMPATIBLE) && ((features & not_plain) || settings->stepping.integrator == INTEGRATOR_VERLET ||
                                       executor->options.precision == PRECISION_MIXED))
     features |= KEEPS_PAIR_FORCE;
+  if ((features & (COMPATIBLE | KEEPS_PAIR_FORCE | SEVERAL_MATERIALS)) == COMPATIBLE &&
+      settings->stepping.integrator == INTEGRATOR_CHEAP_RK2)
+    features |= LATE_GRADIENT;
+  if (!(features & (KEEPS_GRADIENT | BALSARA | ASPH | STRENGTH | CONJUGATE | SEVERAL_MATERIALS)))
+    features |= TRACE_ONLY;
   if (executor->options.accumulate != ACCUMULATE_GATHER) features |= PAIRS_ONCE;
   return features;
 }

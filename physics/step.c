@@ -65,7 +65,13 @@ void evaluate_gradients(Simulation *simulation, StateName state) {
 
 void evaluate(Simulation *simulation, StateName state, double time_into_step) {
   simulation->solver->evaluation_time = simulation->time + time_into_step;
-  evaluate_gradients(simulation, state);
+  if (state == AT_TRIAL && (simulation->solver->constants.features & LATE_GRADIENT)) {
+    begin_phase(simulation, PHASE_GRADIENT);
+    neighbors_pass(&simulation->solver->neighbors, omega_pass_on(simulation->executor->options.backend),
+                   &(PassArgs){hydro_view(simulation, state, ROLE_SCRATCH)});
+  } else {
+    evaluate_gradients(simulation, state);
+  }
   begin_phase(simulation, PHASE_FORCE);
   const PassArgs args = {hydro_view(simulation, state, ROLE_RATE),
                          pairwise_view(&simulation->solver->pair_force, ACCESS_WRITE)};
@@ -85,7 +91,7 @@ static void update_switch(Simulation *simulation) {
 static void advance(Simulation *simulation, StateName seen, StateName to, Advance how) {
   if (!how.predicting && (simulation->solver->constants.features & ANY_COMPATIBLE)) {
     begin_phase(simulation, PHASE_ENERGY);
-    const PassArgs args = {hydro_view(simulation, seen, ROLE_SCRATCH),
+    const PassArgs args = {hydro_view(simulation, seen, ROLE_RATE | ROLE_SCRATCH),
                            pairwise_view(&simulation->solver->pair_force, ACCESS_READ),
                            hydro_view(simulation, AT_CURRENT, 0).field.of[VELOCITY], how.tau};
     run_pass(simulation, energy_pass, &args);

@@ -78,6 +78,7 @@ void BACKEND_SYMBOL(screen_begin_patch)(Screen *screen, View points, View boxes,
     memcpy(&all.of[SCREEN_LEAF][k], &k, sizeof k);
     widest = least_of(all.of[SCREEN_MINUS_RADIUS_SQUARED][k], widest);
   }
+  screen->own_leaf = 0;
   screen->all.count = patch->leaf_count;
   pad_out_of_reach(&screen->all);
   screen->rounding = (float)(3 * rounding_at(screen, -widest));
@@ -88,6 +89,7 @@ KERNEL_FN Boxes boxes_near(const Screen *screen, Reach reach) {
   Boxes nearer = screen->nearer;
   for (int at = 0; at < all.count; at += LANES) {
     const mask near = less(excess_of_boxes(&all, at, reach), zero());
+    if (!any_lane(near)) continue;
     UNROLL for (int m = 0; m < SCREEN_BOX_FLOATS; m++)
         store_lanes(nearer.of[m] + nearer.count, compress(near, load_lanes(all.of[m] + at)));
     nearer.count += __builtin_popcount(mask_bits(near));
@@ -132,8 +134,13 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
   unsigned unsure = 0;
   for (int r = 0; r < nodes; r++) {
     const Reach reach = {in_every_lane(own[r]), in_every_lane(own[r]), broadcast(own[r][SCREEN_MINUS_RADIUS_SQUARED])};
-    const int own_leaf = point_of_node[r] / BRANCH;
-    const unsigned others = ~(1u << point_of_node[r] % BRANCH);
+    // A node is no partner of its own, so for its turn it is out of reach.
+    while (screen->own_leaf < patch->leaf_count - 1 &&
+           leaves[first_leaf + screen->own_leaf] < point_of_node[r] / BRANCH)
+      screen->own_leaf++;
+    float *self = &screen->points[screen->own_leaf][0][point_of_node[r] % BRANCH];
+    const float place = *self;
+    *self = INFINITY;
     real closest = broadcast(INFINITY);
     for (int first = 0; first < nearer.count; first += 64) {
       const int count = nearer.count - first < 64 ? nearer.count - first : 64;
@@ -144,10 +151,11 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
         int k;
         memcpy(&k, &nearer.of[SCREEN_LEAF][first + __builtin_ctzll(reached)], sizeof k);
         const unsigned paired = test_leaf(leaf_points[k], reach, &closest);
-        hits[found] = (Hit){first_leaf + k, paired & (others | -(leaves[first_leaf + k] != own_leaf))};
+        hits[found] = (Hit){first_leaf + k, paired};
         found += paired != 0;
       }
     }
+    *self = place;
     starts[r + 1] = found;
     unsure |= (unsigned)any_lane(less(closest, broadcast(screen->rounding))) << r;
   }

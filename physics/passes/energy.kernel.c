@@ -1,4 +1,6 @@
 // The compatible energy update: each pair turns into heat exactly the kinetic energy that its force removes.
+// With LATE_GRADIENT it also sums the velocity gradient, whose operands it has at hand.
+#include "physics/terms/gradient_sums.h"
 #include "physics/terms/pair_force.h"
 
 #define PASS energy_pass
@@ -13,18 +15,30 @@ typedef struct {
 
 typedef struct {
   real energy_rate;
+  GradientSums gradient;
 } Out;
 
+#define LATE_FLOW (LATE_GRADIENT | CORRECTED_GRADIENT | TRACE_ONLY)
 KERNEL_FN Form form_of(const Args *args) {
   const unsigned features = args->hydro.features;
+  if (features & LATE_GRADIENT) return features & (COMPATIBLE | PLAIN_FORCE | LATE_FLOW);
   if (!(features & KEEPS_PAIR_FORCE)) return features & (COMPATIBLE | PLAIN_FORCE);
   return KEEPS_PAIR_FORCE | (features & ANY_COMPATIBLE) | (features & OBLIQUE_FORCE ? OBLIQUE_FORCE : 0);
 }
-#define FAST_FORMS(DO)                                                                        \
-  DO(sph, COMPATIBLE | BY_PRECISION(CUBIC_KERNELS, KEEPS_PAIR_FORCE))                         \
-  DO(balsara, COMPATIBLE | CUBIC_KERNELS | BALSARA)                                           \
-  DO(kept, COMPATIBLE | KEEPS_PAIR_FORCE) DO(spheral, KEEPS_PAIR_FORCE | COMPATIBLE_WEIGHTED) \
-      DO(solid, KEEPS_PAIR_FORCE | COMPATIBLE | OBLIQUE_FORCE)
+#define KEPT_FORMS(DO)                                \
+  DO(kept, KEEPS_PAIR_FORCE | COMPATIBLE)             \
+  DO(spheral, KEEPS_PAIR_FORCE | COMPATIBLE_WEIGHTED) \
+  DO(solid, KEEPS_PAIR_FORCE | COMPATIBLE | OBLIQUE_FORCE)
+#ifdef SPH_SINGLE
+#define FAST_FORMS KEPT_FORMS
+#else
+#define LATE (COMPATIBLE | LATE_GRADIENT | CORRECTED_GRADIENT)
+#define FAST_FORMS(DO)                        \
+  DO(sph, LATE | CUBIC_KERNELS | TRACE_ONLY)  \
+  DO(balsara, LATE | CUBIC_KERNELS | BALSARA) \
+  DO(any_kernel, LATE | TRACE_ONLY)           \
+  KEPT_FORMS(DO)
+#endif
 
 // What is read of a partner comes first, so that the last chunk is loaded only for a row's own node.
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
@@ -38,8 +52,8 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
-  (void)form;
   record_real(r, &out->energy_rate);
+  if (form & LATE_GRADIENT) record_flow_sums(r, form & LATE_FLOW, &out->gradient);
 }
 
 KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
@@ -80,11 +94,21 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
   }
   to_a->energy_rate += b->end.mass * work_a;
   to_b->energy_rate += a->end.mass * work_b;
+  if (!(form & LATE_GRADIENT)) return;
+  const Vec v = vec_sub(a->end.v, b->end.v);
+  const Sample k_a = sample(&args->hydro.kernel, form & PLAIN_FORCE, pair, a->end.scale);
+  const Sample k_b = sample(&args->hydro.kernel, form & PLAIN_FORCE, pair, b->end.scale);
+  add_to_flow(form & LATE_FLOW, pair, k_a, v, b->end.mass, k_a.slope, &to_a->gradient);
+  add_to_flow(form & LATE_FLOW, pair, k_b, v, a->end.mass, k_b.slope, &to_b->gradient);
 }
 
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
-  (void)form;
-  store(args->hydro.field.of[COMPATIBLE_ENERGY_RATE], n, sum->energy_rate);
+  const HydroView *hydro = &args->hydro;
+  store(hydro->field.of[COMPATIBLE_ENERGY_RATE], n, sum->energy_rate);
+  if (!(form & LATE_GRADIENT)) return;
+  const Scale scale = load_scale(hydro->field.of, form & LATE_FLOW, n);
+  const GradientSums sums = completed(hydro, form & LATE_FLOW, scale, sum->gradient);
+  store_flow(hydro, form & LATE_FLOW, n, &sums, scale);
 }
 
 #include "kernels/pair_pass.h"
