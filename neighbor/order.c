@@ -23,6 +23,7 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
   // The keys get all the room that the sorted points will need, since a sort can work in what they leave.
   KeyArgs args = {.dimension = order->dimension,
                   .count = points.count,
+                  .apart = whole_leaves((points.count + KEY_BATCHES - 1) / KEY_BATCHES),
                   .points = points.view,
                   .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
                   .old_point = fresh_view(&order->old_point, sizeof(int) * points.count)};
@@ -38,7 +39,11 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
 static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, bool first_sort) {
   args->kind = kind;
   args->first_sort = first_sort;
-  order_make_keys(order->work->executor, args->count, args);
+  if (kind == KEY_ID || args->dimension == 1) {
+    order_make_plain_keys(order->work->executor, args->count, args);
+  } else {
+    order_make_curve_keys(order->work->executor, args->apart < args->count ? args->apart : args->count, args);
+  }
   const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension);
   executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);
   args->keys = kernel_view(keys, ACCESS_UPDATE);

@@ -34,14 +34,18 @@ typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
 // Bits of a curve key for each axis.
 #define CURVE_BITS(dimension) ((dimension) == 3 ? 21 : 52 / (dimension))
 
+// A launch for keys on the curve takes this many batches at a time.
+enum { KEY_BATCHES = 4 };
+
 typedef struct {
-  int dimension, count;
+  int dimension, count, apart;  // points, from one of those batches to the next
   KeyKind kind;
   bool first_sort;  // the order is yet to be set
   double origin[3], cells_per_length;
   View points, keys, old_point;
 } KeyArgs;
-DECLARE_KERNEL(order_make_keys, KeyArgs)
+DECLARE_KERNEL(order_make_curve_keys, KeyArgs)
+DECLARE_KERNEL(order_make_plain_keys, KeyArgs)  // IDs, or places on a line
 DECLARE_REDUCTION(order_count_ties, KeyArgs)
 
 typedef struct {

@@ -2,6 +2,17 @@
 
 #include "kernels/node_loop.h"
 
+// These two move bits, since IDs are not numbers, and whole batches, for which fields and points have room.
+KERNEL_FN void store_batch(View to, int component, Nodes n, real x) {
+  store_lanes(WRITE_SPAN(double, to, field_index(to, component, n.first), LANES), x);
+}
+
+KERNEL_FN real fetch_batch(View from, int component, const int *index) {
+  word bits;
+  UNROLL FOR_EACH_LANE (l) LANE(bits, l) = point_bits(from, component, index[l]);
+  return from_bits(bits);
+}
+
 // Moves bit k to bit k * dimension, by halves.
 KERNEL_FN word spread_bits(word x, int dimension) {
   const uint64_t in_a_plane[] = {0x0000ffff0000ffff, 0x00ff00ff00ff00ff, 0x0f0f0f0f0f0f0f0f, 0x3333333333333333,
@@ -13,54 +24,84 @@ KERNEL_FN word spread_bits(word x, int dimension) {
   return x;
 }
 
-// The place of a cell along the Hilbert curve (Skilling, AIP Conf. Proc. 707, 381, 2004), without branches.
-KERNEL_FN word hilbert_key(word *cell, int dimension) {
-  const int bits = CURVE_BITS(dimension);
-  for (int level = bits - 1; level > 0; level--) {
-    const uint64_t below = ((uint64_t)1 << level) - 1;
-    word inverted[3];
-    UNROLL for (int axis = 0; axis < dimension; axis++) inverted[axis] = below & -(cell[axis] >> level & 1);
-    UNROLL for (int axis = 0; axis < dimension; axis++) {
-      const word exchanged = below ^ inverted[axis], first = cell[0];
-      if (axis > 0) cell[0] = (first & ~exchanged) | (cell[axis] & exchanged);
-      if (axis > 0) cell[axis] = (cell[axis] & ~exchanged) | (first & exchanged);
-      cell[0] ^= inverted[axis];
+// Each level of the curve waits for the one above, so several batches go down together, two to a word.
+enum { KEY_WORDS = KEY_BATCHES / 2 };
+
+// Turns cells into their places along the Hilbert curve, in Gray code and with the bits dealt out among the axes
+// (Skilling, AIP Conf. Proc. 707, 381, 2004).
+KERNEL_FN void follow_curve(word cells[KEY_WORDS][3], int dimension) {
+  const uint64_t halves = 0x100000001;
+  for (int level = CURVE_BITS(dimension) - 1; level > 0; level--) {
+    const uint64_t bit = halves << level, below = bit - halves;
+    UNROLL for (int w = 0; w < KEY_WORDS; w++) {
+      word *cell = cells[w], inverted[3];
+      UNROLL for (int axis = 0; axis < dimension; axis++) inverted[axis] =
+          (cell[axis] & bit) - ((cell[axis] & bit) >> level);
+      cell[0] ^= inverted[0];
+      UNROLL for (int axis = 1; axis < dimension; axis++) {
+        const word exchanged = (cell[0] ^ cell[axis]) & below & ~inverted[axis];
+        cell[axis] ^= exchanged;
+        cell[0] ^= exchanged ^ inverted[axis];
+      }
     }
   }
-  word key = spread_bits(cell[0], dimension);
-  UNROLL for (int axis = 1; axis < dimension; axis++) key = key << 1 | spread_bits(cell[axis], dimension);
+}
+
+KERNEL_FN word key_from_half(const word *cell, int half, int dimension) {
+  word key = {0};
+  UNROLL for (int axis = 0; axis < dimension; axis++) key =
+      key << 1 | spread_bits(cell[axis] >> 32 * half & 0xffffffff, dimension);
   UNROLL for (int shift = 1; shift < 64; shift *= 2) key ^= key >> shift;  // from Gray code
   return key;
 }
 
-KERNEL_FN word curve_key(const KeyArgs *args, Nodes n, const int *point) {
+KERNEL_FN word cell_along(const KeyArgs *args, int axis, Nodes n) {
   const double cells = (double)((uint64_t)1 << CURVE_BITS(args->dimension));
-  word cell[3];
-  UNROLL for (int axis = 0; axis < 3; axis++) {
-    real x = load_component(args->points, axis, n);
-    for (int l = 0; !args->first_sort && l < n.count; l++) LANE(x, l) = point_get(args->points, axis, point[l]);
-    x = (x - args->origin[axis]) * args->cells_per_length;
-    if (args->kind == KEY_FINE) x = (x - real_floor(x)) * cells;
-    cell[axis] = CONVERT(clamp(x, 0, cells - 1), word);
-  }
-  if (args->dimension == 1) return cell[0];
-  return args->dimension == 2 ? hilbert_key(cell, 2) : hilbert_key(cell, 3);
+  real x = load_component(args->points, axis, n);
+  for (int l = 0; !args->first_sort && l < n.count; l++)
+    LANE(x, l) = point_get(args->points, axis, READ(int, args->old_point, n.first + l));
+  x = (x - args->origin[axis]) * args->cells_per_length;
+  if (args->kind == KEY_FINE) x = (x - real_floor(x)) * cells;
+  // Adding 2^52 leaves a whole number in the low bits, and AVX2 has no conversion.
+  return bits_of(real_floor(clamp(x, 0, cells - 1)) + 0x1p52) ^ bits_of(broadcast(0x1p52));
 }
 
-KERNEL_FN void make_key(const KeyArgs *args, Nodes n) {
-  int point[LANES];
-  UNROLL FOR_EACH_LANE (l) {
-    const int at = n.first + (l < n.count ? l : 0);
-    point[l] = args->first_sort ? at : READ(int, args->old_point, at);
+KERNEL_FN void store_keys(const KeyArgs *args, Nodes n, word keys) {
+  store_batch(args->keys, 0, n, from_bits(keys));
+  for (int l = 0; args->first_sort && l < n.count; l++) WRITE(int, args->old_point, n.first + l) = n.first + l;
+}
+
+KERNEL_FN void make_curve_keys(const KeyArgs *args, Nodes n, int dimension) {
+  Nodes batch[KEY_BATCHES];
+  word cells[KEY_WORDS][3];
+  UNROLL for (int b = 0; b < KEY_BATCHES; b++) {
+    const int first = n.first + b * args->apart;
+    batch[b] = first < args->count ? nodes_from(first, args->count) : n;
   }
-  word key = curve_key(args, n, point);
-  for (int l = 0; l < n.count; l++) {
-    WRITE(uint64_t, args->keys, n.first + l) =
-        args->kind == KEY_ID ? point_bits(args->points, POINT_NODE, point[l]) : LANE(key, l);
-    WRITE(int, args->old_point, n.first + l) = point[l];
+  UNROLL for (int w = 0; w < KEY_WORDS; w++) {
+    UNROLL for (int axis = 0; axis < dimension; axis++) cells[w][axis] =
+        cell_along(args, axis, batch[2 * w]) | cell_along(args, axis, batch[2 * w + 1]) << 32;
+  }
+  follow_curve(cells, dimension);
+  UNROLL for (int b = 0; b < KEY_BATCHES; b++) {
+    if (b == 0 || batch[b].first != n.first) store_keys(args, batch[b], key_from_half(cells[b / 2], b % 2, dimension));
   }
 }
-NODE_KERNEL(order_make_keys, KeyArgs, make_key)
+
+KERNEL_FN void make_keys(const KeyArgs *args, Nodes n) {
+  if (args->dimension == 2) {
+    make_curve_keys(args, n, 2);
+  } else {
+    make_curve_keys(args, n, 3);
+  }
+}
+NODE_KERNEL(order_make_curve_keys, KeyArgs, make_keys)
+
+KERNEL_FN void make_plain_keys(const KeyArgs *args, Nodes n) {
+  store_keys(args, n,
+             args->kind == KEY_ID ? bits_of(load_wide(args->points, POINT_NODE, n.first)) : cell_along(args, 0, n));
+}
+NODE_KERNEL(order_make_plain_keys, KeyArgs, make_plain_keys)
 
 KERNEL_FN void find_ties(const KeyArgs *args, Nodes n, real *ties) {
   const uint64_t *key = READ_SPAN(uint64_t, args->keys, n.first, n.count + 1);
@@ -80,45 +121,36 @@ NODE_KERNEL(order_count_nodes, ArrangeArgs, count_nodes)
 
 KERNEL_FN void arrange_points(const ArrangeArgs *args, Nodes n) {
   const Points *from = &args->from;
-  const int components = point_components(from->ellipsoids);
-  int next = (int)READ(int64_t, args->nodes_before, n.first / LANES);
-  for (int at = n.first; at < n.first + n.count; at++) {
-    if (at >= from->count) {  // padding: a ghost out of everyone's reach
-      for (int c = 0; c < components; c++)
-        point_set(args->to, c, at, c < 3 ? INFINITY : c == POINT_NODE ? from->count : 0.0);
-      continue;
-    }
-    const int old = READ(int, args->old_point, at);
-    int node = old;
-    if (old < from->nodes) {
-      node = next++;
-      WRITE(int, args->old_index, node) = old;
-      WRITE(int, args->new_index, old) = node;
-      WRITE(int, args->point_of_node, node) = at;
-    }
-    UNROLL for (int c = 0; c < POINT_NODE; c++) point_set(args->to, c, at, point_get(from->view, c, old));
-    point_set(args->to, POINT_NODE, at, node);
-    for (int c = POINT_REACH; c < components; c++) point_set(args->to, c, at, point_get(from->view, c, old));
+  int next = (int)READ(int64_t, args->nodes_before, n.first / LANES), old[LANES];
+  real node = broadcast(from->count);
+  UNROLL FOR_EACH_LANE (l) {
+    old[l] = 0;
+    if (n.first + l >= from->count) continue;
+    old[l] = READ(int, args->old_point, n.first + l);
+    LANE(node, l) = old[l] < from->nodes ? next : old[l];
+    if (old[l] >= from->nodes) continue;
+    WRITE(int, args->old_index, next) = old[l];
+    WRITE(int, args->new_index, old[l]) = next;
+    WRITE(int, args->point_of_node, next++) = n.first + l;
   }
+  const mask live = first_lanes(from->count - n.first);  // the padding is ghosts out of everyone's reach
+  UNROLL for (int c = 0; c < POINT_END; c++) {
+    if (c == POINT_NODE || c >= point_components(from->ellipsoids)) continue;
+    store_batch(args->to, c, n, choose(live, fetch_batch(from->view, c, old), broadcast(c < 3 ? INFINITY : 0)));
+  }
+  store_batch(args->to, POINT_NODE, n, node);
 }
 NODE_KERNEL(order_arrange_points, ArrangeArgs, arrange_points)
 
-// A field has room for a whole batch from any node.
 KERNEL_FN void copy_nodes(const PermuteArgs *args, Nodes n) {
-  for (int c = 0; c < args->components; c++)
-    store_doubles(WRITE_SPAN(double, args->to, field_index(args->to, c, n.first), LANES),
-                  load_wide(args->from, c, n.first));
+  for (int c = 0; c < args->components; c++) store_batch(args->to, c, n, load_wide(args->from, c, n.first));
 }
 NODE_KERNEL(order_copy_field, PermuteArgs, copy_nodes)
 
-// Moves bits, since IDs are not numbers.
 KERNEL_FN void permute_nodes(const PermuteArgs *args, Nodes n) {
-  const int *old = READ_SPAN(int, args->old_index, n.first, n.count);
-  for (int c = 0; c < args->components; c++) {
-    uint64_t *to = WRITE_SPAN(uint64_t, args->to, field_index(args->to, c, n.first), n.count);
-    UNROLL FOR_EACH_LANE (l) {
-      if (l < n.count) to[l] = READ(uint64_t, args->from, field_index(args->from, c, old[l]));
-    }
-  }
+  const int *index = READ_SPAN(int, args->old_index, n.first, n.count);
+  int old[LANES];
+  UNROLL FOR_EACH_LANE (l) old[l] = index[l < n.count ? l : 0];
+  for (int c = 0; c < args->components; c++) store_batch(args->to, c, n, fetch_batch(args->from, c, old));
 }
 NODE_KERNEL(order_permute_field, PermuteArgs, permute_nodes)
