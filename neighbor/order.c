@@ -85,24 +85,21 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage) {
   return points;
 }
 
-View order_set_aside(Order *order, FieldList *fields, int index, Buffer *storage) {
-  Executor *executor = order->work->executor;
-  const int components = fields->field[index].spec->shape;
-  const PermuteArgs args = {.components = components,
-                            .from = field_view(fields, index, executor->memory.kernel_space, ACCESS_READ),
-                            .to = fresh_components(storage, fields->nodes, components)};
-  order_copy_field(executor, fields->nodes, &args);
-  return args.to;
-}
-
 void order_permute(Order *order, FieldList *fields, Buffer *storage) {
-  PermuteArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ)};
+  Executor *executor = order->work->executor;
+  PermuteArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ),
+                      .aside = fresh_components(storage, fields->nodes, 2)};
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
-    Field *field = &fields->field[index];
-    if (!field->spec || field->spec->role == ROLE_SCRATCH) continue;
-    args.components = field->spec->shape;
-    args.from = order_set_aside(order, fields, index, storage);
-    args.to = fresh_components(&field->buffer, fields->nodes, args.components);
-    order_permute_field(order->work->executor, fields->nodes, &args);
+    const FieldSpec *spec = fields->field[index].spec;
+    if (!spec || spec->role == ROLE_SCRATCH) continue;
+    args.next = field_view(fields, index, executor->memory.kernel_space, ACCESS_UPDATE);
+    for (args.next_component = 0; args.next_component < (int)spec->shape; args.next_component++) {
+      order_permute_component(executor, fields->nodes, &args);
+      args.field = args.next;
+      args.component = args.next_component;
+      args.slot = !args.slot;
+    }
   }
+  args.next = (View){0};
+  order_permute_component(executor, fields->nodes, &args);
 }

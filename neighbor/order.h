@@ -25,9 +25,6 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
 // Moves every field that outlives a step to the new indices, by way of `storage`.
 void order_permute(Order *order, FieldList *fields, Buffer *storage);
 
-// Copies a field to `storage`, from where it can be written back in another order.
-View order_set_aside(Order *order, FieldList *fields, int index, Buffer *storage);
-
 // The sort keys, from the least significant. The first two matter only where the third ties.
 typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
 
@@ -56,9 +53,10 @@ typedef struct {
 DECLARE_KERNEL(order_count_nodes, ArrangeArgs)
 DECLARE_KERNEL(order_arrange_points, ArrangeArgs)
 
+// A launch writes one component back from its slot aside, in the new order, and copies the next to the other slot. The
+// first job waits on the cache and the second on memory, so together they take little longer than either.
 typedef struct {
-  int components;
-  View old_index, from, to;
+  View old_index, aside, field, next;  // the first launch has no field, and the last no next
+  int slot, component, next_component;
 } PermuteArgs;
-DECLARE_KERNEL(order_copy_field, PermuteArgs)
-DECLARE_KERNEL(order_permute_field, PermuteArgs)
+DECLARE_KERNEL(order_permute_component, PermuteArgs)

@@ -142,15 +142,12 @@ KERNEL_FN void arrange_points(const ArrangeArgs *args, Nodes n) {
 }
 NODE_KERNEL(order_arrange_points, ArrangeArgs, arrange_points)
 
-KERNEL_FN void copy_nodes(const PermuteArgs *args, Nodes n) {
-  for (int c = 0; c < args->components; c++) store_batch(args->to, c, n, load_wide(args->from, c, n.first));
-}
-NODE_KERNEL(order_copy_field, PermuteArgs, copy_nodes)
-
 KERNEL_FN void permute_nodes(const PermuteArgs *args, Nodes n) {
+  if (args->next.owner) store_batch(args->aside, !args->slot, n, load_wide(args->next, args->next_component, n.first));
+  if (!args->field.owner) return;
   const int *index = READ_SPAN(int, args->old_index, n.first, n.count);
   int old[LANES];
   UNROLL FOR_EACH_LANE (l) old[l] = index[l < n.count ? l : 0];
-  for (int c = 0; c < args->components; c++) store_batch(args->to, c, n, fetch_batch(args->from, c, old));
+  store_batch(args->field, args->component, n, fetch_batch(args->aside, args->slot, old));
 }
-NODE_KERNEL(order_permute_field, PermuteArgs, permute_nodes)
+NODE_KERNEL(order_permute_component, PermuteArgs, permute_nodes)

@@ -82,8 +82,7 @@ static bool is_balanced(Workspace *work, const Cut *cuts) {
 
 static bool migrates(const Field *field) { return field->spec && field->spec->role != ROLE_SCRATCH; }
 
-static void migrate(Order *order, FieldList *fields, Route route, MigrateArgs args, Buffer *storage) {
-  Workspace *work = order->work;
+static void migrate(Workspace *work, FieldList *fields, Route route, MigrateArgs args, Buffer *storage) {
   const int64_t leaving = route_total(route, false), arriving = route_total(route, true);
   if (!workspace_can_index(work, args.staying + arriving)) return;
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
@@ -108,7 +107,10 @@ static void migrate(Order *order, FieldList *fields, Route route, MigrateArgs ar
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     if (!migrates(&fields->field[index])) continue;
     args.components = fields->field[index].spec->shape;
-    args.from = order_set_aside(order, fields, index, storage);
+    args.from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ);
+    args.to = fresh_components(storage, fields->nodes, args.components);
+    decompose_set_aside(work->executor, fields->nodes, &args);
+    args.from = args.to;
     args.to = fresh_components(&fields->field[index].buffer, nodes, args.components);
     decompose_join_migrants(work->executor, nodes, &args);
     args.column += args.components;
@@ -151,5 +153,5 @@ void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, B
   const MigrateArgs moves = {
       .first_staying = (int)cuts[ranks->rank].node, .staying = route.legs[ranks->rank].sent, .order = args.order};
   route.legs[ranks->rank].sent = 0;
-  if (ranks_complete_route(ranks, route)) migrate(order, set->fields, route, moves, storage);
+  if (ranks_complete_route(ranks, route)) migrate(work, set->fields, route, moves, storage);
 }

@@ -42,4 +42,5 @@ typedef struct {
   View order, from, to, migrants;
 } MigrateArgs;
 DECLARE_KERNEL(decompose_pack_migrants, MigrateArgs)
+DECLARE_KERNEL(decompose_set_aside, MigrateArgs)
 DECLARE_KERNEL(decompose_join_migrants, MigrateArgs)

@@ -48,6 +48,11 @@ KERNEL_FN void pack_migrant(const MigrateArgs *args, int k) {
 }
 ITEM_KERNEL(decompose_pack_migrants, MigrateArgs, pack_migrant)
 
+KERNEL_FN void set_aside(const MigrateArgs *args, int i) {
+  for (int c = 0; c < args->components; c++) point_set_bits(args->to, c, i, point_bits(args->from, c, i));
+}
+ITEM_KERNEL(decompose_set_aside, MigrateArgs, set_aside)
+
 // The nodes that stay come first, in curve order, and then those that arrive.
 KERNEL_FN void join_migrant(const MigrateArgs *args, int i) {
   const bool stays = i < args->staying;
