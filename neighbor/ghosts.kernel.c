@@ -16,17 +16,36 @@ KERNEL_FN bool cell_exists(const Domain *domain, int axis, int cell) {
   return (lo && hi) || (lo && cell == -1) || (hi && cell == 1);
 }
 
-// The cells along an axis in which a node's image is inside the window.
+// How many cells in a row, going `step` at a time from the box, have a node's image inside the window.
+KERNEL_FN real cells_in_window(const GhostArgs *args, int axis, int step, Nodes n) {
+  const Domain *domain = &args->domain;
+  const real x = load_component(args->position, axis, n);
+  real count = zero();
+  mask inside = first_lanes(n.count);
+  for (int cell = step; cell_exists(domain, axis, cell); cell += step) {
+    const real y = image(domain, axis, cell, 0) + (is_mirrored(domain, axis, cell) ? -x : x);
+    inside &=
+        step < 0 ? less_equal(broadcast(args->window.lo[axis]), y) : less_equal(y, broadcast(args->window.hi[axis]));
+    if (!any_lane(inside)) break;
+    count += keep(inside, broadcast(1));
+  }
+  return count;
+}
+
+// The block of cells in which a node has images, and how many ghosts that makes.
 typedef struct {
-  int first, count;
+  real below[3], above[3], ghosts;
 } Cells;
 
-KERNEL_FN Cells cells_in_window(const GhostArgs *args, int axis, double x) {
-  const Domain *domain = &args->domain;
-  int lo = -1, hi = 1;
-  while (cell_exists(domain, axis, lo) && image(domain, axis, lo, x) >= args->window.lo[axis]) lo--;
-  while (cell_exists(domain, axis, hi) && image(domain, axis, hi, x) <= args->window.hi[axis]) hi++;
-  const Cells cells = {lo + 1, hi - lo - 1};
+KERNEL_FN Cells cells_of(const GhostArgs *args, Nodes n) {
+  Cells cells;
+  real images = broadcast(1);
+  UNROLL for (int axis = 0; axis < 3; axis++) {
+    cells.below[axis] = cells_in_window(args, axis, -1, n);
+    cells.above[axis] = cells_in_window(args, axis, 1, n);
+    images *= cells.below[axis] + 1 + cells.above[axis];
+  }
+  cells.ghosts = images - 1;
   return cells;
 }
 
@@ -70,32 +89,11 @@ KERNEL_FN void measure(const GhostArgs *args, Nodes n, real *values) {
 }
 REDUCTION_KERNEL(ghosts_measure_nodes, GhostArgs, measure, 0, MEASURE_COUNT)
 
-// A bit for each node that has an image in the window. Most have none.
-KERNEL_FN unsigned near_faces(const GhostArgs *args, Nodes n) {
-  const Domain *domain = &args->domain;
-  unsigned near = 0;
-  UNROLL for (int axis = 0; axis < 3; axis++) {
-    const real x = load_component(args->position, axis, n);
-    const double lo = domain->lo[axis], hi = domain->hi[axis];
-    const bool mirrored = is_mirrored(domain, axis, 1);
-    const real below = mirrored ? 2 * lo - x : x - (hi - lo), above = mirrored ? 2 * hi - x : x + (hi - lo);
-    if (cell_exists(domain, axis, -1)) near |= mask_bits(less_equal(broadcast(args->window.lo[axis]), below));
-    if (cell_exists(domain, axis, 1)) near |= mask_bits(less_equal(above, broadcast(args->window.hi[axis])));
-  }
-  return near & ((1u << n.count) - 1);
-}
-
 KERNEL_FN void count_images(const GhostArgs *args, Nodes n) {
-  int count = 0;
-  for (unsigned near = near_faces(args, n); near; near &= near - 1) {
-    const int i = n.first + lowest_bit(near);
-    int images = 1;
-    UNROLL for (int axis = 0; axis < 3; axis++) {
-      images *= cells_in_window(args, axis, point_get(args->position, axis, i)).count;
-    }
-    count += images - 1;
-  }
-  WRITE(int, args->counts, n.first / LANES) = count;
+  real ghosts = cells_of(args, n).ghosts;
+  double count = 0;
+  UNROLL FOR_EACH_LANE (l) count += LANE(ghosts, l);
+  WRITE(int, args->counts, n.first / LANES) = (int)count;
 }
 NODE_KERNEL(ghosts_count, GhostArgs, count_images)
 
@@ -103,8 +101,9 @@ KERNEL_FN void describe(const GhostArgs *args, Nodes n) {
   const Support support = support_of(args, n);
   store_vec(args->points, n, load_vec(args->position, n));
   store_component(args->points, POINT_RADIUS_SQUARED, n, support.radius_squared);
-  for (int i = n.first; i < n.first + n.count; i++)
-    point_set_bits(args->points, POINT_NODE, i, READ(uint64_t, args->id, i));
+  UNROLL FOR_EACH_LANE (l) {
+    if (l < n.count) point_set_bits(args->points, POINT_NODE, n.first + l, READ(uint64_t, args->id, n.first + l));
+  }
   if (!args->ellipsoids) return;
   store_components(args->points, POINT_REACH, n, support.reach);
   store_sym_components(args->points, POINT_METRIC, n, support.metric);
@@ -125,29 +124,24 @@ KERNEL_FN void place_image(const GhostArgs *args, Ghost ghost, int point) {
       point_set(points, c, point, factor[c - POINT_REACH] * point_get(points, c, ghost.source));
 }
 
-// Writes the point and the entry of each of a node's ghosts, from `next` on. Returns where they end.
-KERNEL_FN int place_images(const GhostArgs *args, int i, int next) {
-  Cells cells[3];
-  UNROLL for (int axis = 0; axis < 3; axis++) cells[axis] =
-      cells_in_window(args, axis, point_get(args->position, axis, i));
-  for (int z = cells[2].first; z < cells[2].first + cells[2].count; z++) {
-    for (int y = cells[1].first; y < cells[1].first + cells[1].count; y++) {
-      for (int x = cells[0].first; x < cells[0].first + cells[0].count; x++) {
-        if (!(x | y | z)) continue;
-        const Ghost ghost = {i, {x, y, z}};
-        place_image(args, ghost, args->nodes + next);
-        WRITE(Ghost, args->ghosts, next++) = ghost;
-      }
-    }
-  }
-  return next;
-}
-
+// Writes the nodes' points, and the point and the entry of each of their ghosts.
 KERNEL_FN void make_points(const GhostArgs *args, Nodes n) {
   describe(args, n);
   int next = (int)READ(int64_t, args->offsets, n.first / LANES);
-  for (unsigned near = near_faces(args, n); near; near &= near - 1)
-    next = place_images(args, n.first + lowest_bit(near), next);
+  if (next == READ(int64_t, args->offsets, n.first / LANES + 1)) return;
+  Cells cells = cells_of(args, n);
+  for (int l = 0; l < n.count; l++) {
+    for (int z = -(int)LANE(cells.below[2], l); z <= (int)LANE(cells.above[2], l); z++) {
+      for (int y = -(int)LANE(cells.below[1], l); y <= (int)LANE(cells.above[1], l); y++) {
+        for (int x = -(int)LANE(cells.below[0], l); x <= (int)LANE(cells.above[0], l); x++) {
+          if (!(x | y | z)) continue;
+          const Ghost ghost = {n.first + l, {x, y, z}};
+          place_image(args, ghost, args->nodes + next);
+          WRITE(Ghost, args->ghosts, next++) = ghost;
+        }
+      }
+    }
+  }
 }
 NODE_KERNEL(ghosts_make_points, GhostArgs, make_points)
 

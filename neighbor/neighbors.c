@@ -1,5 +1,5 @@
 // A rebuild works in the two large buffers that are idle until it ends. The pair list's holds the unsorted points, and
-// then each field on its way to the new order. The records' holds the keys, and then the sorted points.
+// then the fields on their way to the new order. The records' holds the keys, and then the sorted points.
 #include "neighbor/neighbors.h"
 
 #include "neighbor/search.h"

@@ -26,7 +26,7 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
                   .apart = whole_leaves((points.count + KEY_BATCHES - 1) / KEY_BATCHES),
                   .points = points.view,
                   .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
-                  .old_point = fresh_view(&order->old_point, sizeof(int) * points.count)};
+                  .old_point = fresh_view(&order->old_point, sizeof(int) * whole_leaves(points.count))};
   double side = 0;
   for (int axis = 0; axis < 3; axis++) {
     args.origin[axis] = window.lo[axis];
@@ -42,7 +42,7 @@ static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, boo
   if (kind == KEY_ID || args->dimension == 1) {
     order_make_plain_keys(order->work->executor, args->count, args);
   } else {
-    order_make_curve_keys(order->work->executor, args->apart < args->count ? args->apart : args->count, args);
+    order_make_curve_keys(order->work->executor, args->apart, args);
   }
   const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension);
   executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);

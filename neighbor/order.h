@@ -31,8 +31,8 @@ typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
 // Bits of a curve key for each axis.
 #define CURVE_BITS(dimension) ((dimension) == 3 ? 21 : 52 / (dimension))
 
-// A launch for keys on the curve takes this many batches at a time.
-enum { KEY_BATCHES = 4 };
+// Each level of the curve waits for the one above, so this many batches of lanes go down it together.
+enum { KEY_BATCHES = 6 };
 
 typedef struct {
   int dimension, count, apart;  // points, from one of those batches to the next

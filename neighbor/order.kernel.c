@@ -24,34 +24,31 @@ KERNEL_FN word spread_bits(word x, int dimension) {
   return x;
 }
 
-// Each level of the curve waits for the one above, so several batches go down together, two to a word.
-enum { KEY_WORDS = KEY_BATCHES / 2 };
-
 // Turns cells into their places along the Hilbert curve, in Gray code and with the bits dealt out among the axes
-// (Skilling, AIP Conf. Proc. 707, 381, 2004).
-KERNEL_FN void follow_curve(word cells[KEY_WORDS][3], int dimension) {
-  const uint64_t halves = 0x100000001;
+// (Skilling, AIP Conf. Proc. 707, 381, 2004). A word holds `dimension` cells side by side.
+KERNEL_FN void follow_curve(word cells[][3], int dimension) {
+  uint64_t ones = 0;
+  UNROLL for (int k = 0; k < dimension; k++) ones = ones << CURVE_BITS(dimension) | 1;
   for (int level = CURVE_BITS(dimension) - 1; level > 0; level--) {
-    const uint64_t bit = halves << level, below = bit - halves;
-    UNROLL for (int w = 0; w < KEY_WORDS; w++) {
-      word *cell = cells[w], inverted[3];
-      UNROLL for (int axis = 0; axis < dimension; axis++) inverted[axis] =
-          (cell[axis] & bit) - ((cell[axis] & bit) >> level);
-      cell[0] ^= inverted[0];
-      UNROLL for (int axis = 1; axis < dimension; axis++) {
-        const word exchanged = (cell[0] ^ cell[axis]) & below & ~inverted[axis];
+    const uint64_t bit = ones << level, below = bit - ones;
+    UNROLL for (int w = 0; w < KEY_BATCHES / dimension; w++) {
+      word *cell = cells[w];
+      UNROLL for (int axis = 0; axis < dimension; axis++) {
+        const word inverted = (cell[axis] & bit) - ((cell[axis] & bit) >> level);
+        const word exchanged = (cell[0] ^ cell[axis]) & below & ~inverted;
         cell[axis] ^= exchanged;
-        cell[0] ^= exchanged ^ inverted[axis];
+        cell[0] ^= exchanged ^ inverted;
       }
     }
   }
 }
 
-KERNEL_FN word key_from_half(const word *cell, int half, int dimension) {
+KERNEL_FN word key_of(const word *cell, int shift, int dimension) {
+  const uint64_t all = ((uint64_t)1 << CURVE_BITS(dimension)) - 1;
   word key = {0};
   UNROLL for (int axis = 0; axis < dimension; axis++) key =
-      key << 1 | spread_bits(cell[axis] >> 32 * half & 0xffffffff, dimension);
-  UNROLL for (int shift = 1; shift < 64; shift *= 2) key ^= key >> shift;  // from Gray code
+      key << 1 | spread_bits(cell[axis] >> shift & all, dimension);
+  UNROLL for (int step = 1; step < 64; step *= 2) key ^= key >> step;  // from Gray code
   return key;
 }
 
@@ -68,31 +65,31 @@ KERNEL_FN word cell_along(const KeyArgs *args, int axis, Nodes n) {
 
 KERNEL_FN void store_keys(const KeyArgs *args, Nodes n, word keys) {
   store_batch(args->keys, 0, n, from_bits(keys));
-  for (int l = 0; args->first_sort && l < n.count; l++) WRITE(int, args->old_point, n.first + l) = n.first + l;
+  if (args->first_sort)
+    store_ints(WRITE_SPAN(int, args->old_point, n.first, LANES), CONVERT(lane_numbers(), ints) + n.first);
 }
 
-KERNEL_FN void make_curve_keys(const KeyArgs *args, Nodes n, int dimension) {
-  Nodes batch[KEY_BATCHES];
-  word cells[KEY_WORDS][3];
+KERNEL_FN void make_curve_keys(const KeyArgs *args, int first, int dimension) {
+  word cells[KEY_BATCHES / 2][3] = {0};
   UNROLL for (int b = 0; b < KEY_BATCHES; b++) {
-    const int first = n.first + b * args->apart;
-    batch[b] = first < args->count ? nodes_from(first, args->count) : n;
-  }
-  UNROLL for (int w = 0; w < KEY_WORDS; w++) {
-    UNROLL for (int axis = 0; axis < dimension; axis++) cells[w][axis] =
-        cell_along(args, axis, batch[2 * w]) | cell_along(args, axis, batch[2 * w + 1]) << 32;
+    const int at = first + b * args->apart, shift = b % dimension * CURVE_BITS(dimension);
+    if (at >= args->count) break;
+    UNROLL for (int axis = 0; axis < dimension; axis++) cells[b / dimension][axis] |=
+        cell_along(args, axis, nodes_from(at, args->count)) << shift;
   }
   follow_curve(cells, dimension);
   UNROLL for (int b = 0; b < KEY_BATCHES; b++) {
-    if (b == 0 || batch[b].first != n.first) store_keys(args, batch[b], key_from_half(cells[b / 2], b % 2, dimension));
+    const int at = first + b * args->apart, shift = b % dimension * CURVE_BITS(dimension);
+    if (at >= args->count) break;
+    store_keys(args, nodes_from(at, args->count), key_of(cells[b / dimension], shift, dimension));
   }
 }
 
 KERNEL_FN void make_keys(const KeyArgs *args, Nodes n) {
   if (args->dimension == 2) {
-    make_curve_keys(args, n, 2);
+    make_curve_keys(args, n.first, 2);
   } else {
-    make_curve_keys(args, n, 3);
+    make_curve_keys(args, n.first, 3);
   }
 }
 NODE_KERNEL(order_make_curve_keys, KeyArgs, make_keys)

@@ -167,7 +167,6 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
     const FieldSpec *spec = &field_specs[index];
     if (is_needed(spec, features)) components += spec->shape * (spec->role == ROLE_STATE ? 2 : 1);
   }
-  if (features & KEEPS_GRADIENT) components += SHAPE_TENSOR;  // the sort's spare
   // Lists are a little longer than a support's volume suggests, since a pair may be in either end's support.
   const int dimension = settings->domain.dimension;
   const double reach = settings->hydro.nodes_per_h * kernel_extent(settings->hydro.kernel) + 0.2;
