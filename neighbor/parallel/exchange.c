@@ -7,8 +7,10 @@ void exchange_buffers(Executor *executor, Route route, size_t item_bytes, Buffer
   char *sent = kernel_view(from, ACCESS_READ).data, *received = kernel_view(to, ACCESS_UPDATE).data;
   if (!is_ok(executor->status)) return;
   if (!memory->device || executor->options.halo_path == HALO_DIRECT) {
-    if (memory->device)
-      sent = memory->device->expose(memory, sent), received = memory->device->expose(memory, received);
+    if (memory->device) {
+      sent = memory->device->expose(memory, sent);
+      received = memory->device->expose(memory, received);
+    }
     ranks_exchange(executor->ranks, route, item_bytes, sent, received + first * item_bytes);
     return;
   }
