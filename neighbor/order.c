@@ -23,9 +23,10 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
   // The keys get all the room that the sorted points will need, since a sort can work in what they leave.
   KeyArgs args = {.dimension = order->dimension,
                   .count = points.count,
+                  .apart = whole_leaves((points.count + KEY_BATCHES - 1) / KEY_BATCHES),
                   .points = points.view,
                   .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
-                  .old_point = fresh_view(&order->old_point, sizeof(int) * points.count)};
+                  .old_point = fresh_view(&order->old_point, sizeof(int) * whole_leaves(points.count))};
   double side = 0;
   for (int axis = 0; axis < 3; axis++) {
     args.origin[axis] = window.lo[axis];
@@ -38,7 +39,11 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
 static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, bool first_sort) {
   args->kind = kind;
   args->first_sort = first_sort;
-  order_make_keys(order->work->executor, args->count, args);
+  if (kind == KEY_ID || args->dimension == 1) {
+    order_make_plain_keys(order->work->executor, args->count, args);
+  } else {
+    order_make_curve_keys(order->work->executor, args->apart, args);
+  }
   const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension);
   executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);
   args->keys = kernel_view(keys, ACCESS_UPDATE);
@@ -80,24 +85,21 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage) {
   return points;
 }
 
-View order_set_aside(Order *order, FieldList *fields, int index, Buffer *storage) {
-  Executor *executor = order->work->executor;
-  const int components = fields->field[index].spec->shape;
-  const PermuteArgs args = {.components = components,
-                            .from = field_view(fields, index, executor->memory.kernel_space, ACCESS_READ),
-                            .to = fresh_components(storage, fields->nodes, components)};
-  order_copy_field(executor, fields->nodes, &args);
-  return args.to;
-}
-
 void order_permute(Order *order, FieldList *fields, Buffer *storage) {
-  PermuteArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ)};
+  Executor *executor = order->work->executor;
+  PermuteArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ),
+                      .aside = fresh_components(storage, fields->nodes, 2)};
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
-    Field *field = &fields->field[index];
-    if (!field->spec || field->spec->role == ROLE_SCRATCH) continue;
-    args.components = field->spec->shape;
-    args.from = order_set_aside(order, fields, index, storage);
-    args.to = fresh_components(&field->buffer, fields->nodes, args.components);
-    order_permute_field(order->work->executor, fields->nodes, &args);
+    const FieldSpec *spec = fields->field[index].spec;
+    if (!spec || spec->role == ROLE_SCRATCH) continue;
+    args.next = field_view(fields, index, executor->memory.kernel_space, ACCESS_UPDATE);
+    for (args.next_component = 0; args.next_component < (int)spec->shape; args.next_component++) {
+      order_permute_component(executor, fields->nodes, &args);
+      args.field = args.next;
+      args.component = args.next_component;
+      args.slot = !args.slot;
+    }
   }
+  args.next = (View){0};
+  order_permute_component(executor, fields->nodes, &args);
 }

@@ -25,23 +25,24 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
 // Moves every field that outlives a step to the new indices, by way of `storage`.
 void order_permute(Order *order, FieldList *fields, Buffer *storage);
 
-// Copies a field to `storage`, from where it can be written back in another order.
-View order_set_aside(Order *order, FieldList *fields, int index, Buffer *storage);
-
 // The sort keys, from the least significant. The first two matter only where the third ties.
 typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
 
 // Bits of a curve key for each axis.
 #define CURVE_BITS(dimension) ((dimension) == 3 ? 21 : 52 / (dimension))
 
+// Each level of the curve waits for the one above, so this many batches of lanes go down it together.
+enum { KEY_BATCHES = 6 };
+
 typedef struct {
-  int dimension, count;
+  int dimension, count, apart;  // points, from one of those batches to the next
   KeyKind kind;
   bool first_sort;  // the order is yet to be set
   double origin[3], cells_per_length;
   View points, keys, old_point;
 } KeyArgs;
-DECLARE_KERNEL(order_make_keys, KeyArgs)
+DECLARE_KERNEL(order_make_curve_keys, KeyArgs)
+DECLARE_KERNEL(order_make_plain_keys, KeyArgs)  // IDs, or places on a line
 DECLARE_REDUCTION(order_count_ties, KeyArgs)
 
 typedef struct {
@@ -52,9 +53,10 @@ typedef struct {
 DECLARE_KERNEL(order_count_nodes, ArrangeArgs)
 DECLARE_KERNEL(order_arrange_points, ArrangeArgs)
 
+// A launch writes one component back from its slot aside, in the new order, and copies the next to the other slot. The
+// first job waits on the cache and the second on memory, so together they take little longer than either.
 typedef struct {
-  int components;
-  View old_index, from, to;
+  View old_index, aside, field, next;  // the first launch has no field, and the last no next
+  int slot, component, next_component;
 } PermuteArgs;
-DECLARE_KERNEL(order_copy_field, PermuteArgs)
-DECLARE_KERNEL(order_permute_field, PermuteArgs)
+DECLARE_KERNEL(order_permute_component, PermuteArgs)
