@@ -27,6 +27,7 @@ typedef struct {
   Role role;
   unsigned needs;  // the field exists if this is 0, or shares a bit with the features of the run
   Dimensions unit;
+  const char *dataset;  // its name in snapshots; NULL leaves it out
 } FieldSpec;
 
 typedef struct {

@@ -1,65 +1,73 @@
-// The fields of a node. fields.c declares each one's name, shape and role.
+// The fields of a node.
 #pragma once
 #include "memory/field.h"
 
-typedef enum {
-  ID,
-  MATERIAL,  // index into Settings.materials, as a double
-  MASS,
-  FIXED_VELOCITY,  // 1 or 0
-  FLAW_COUNT,
-  FLAW_VOLUME,
-  WEAKEST_FLAW,
+// Index, name, shape, role, the features that need it (0: all runs), the unit's powers of mass, length, time and
+// volume, and any further members of its FieldSpec. Checkpoints hold a field under its name, which must therefore stay.
+// clang-format off
+#define FIELDS(ROW) \
+  ROW(ID, "id", SCALAR, IDENTITY, 0, {0}, .dataset = "ParticleIDs") \
+  /* An index into Settings.materials. */ \
+  ROW(MATERIAL, "material", SCALAR, CONSTANT, 0, {0}, .dataset = "MaterialID") \
+  ROW(MASS, "mass", SCALAR, CONSTANT, 0, {1}, .dataset = "Masses") \
+  ROW(FIXED_VELOCITY, "fixed_velocity", SCALAR, CONSTANT, GRIPS, {0}) /* 1 or 0 */ \
+  ROW(FLAW_COUNT, "flaw_count", SCALAR, CONSTANT, DAMAGEABLE, {0}) \
+  ROW(FLAW_VOLUME, "flaw_volume", SCALAR, CONSTANT, DAMAGEABLE, {0, 3}) \
+  ROW(WEAKEST_FLAW, "weakest_flaw", SCALAR, CONSTANT, DAMAGEABLE, {0}) \
+ \
+  ROW(POSITION, "position", VECTOR, STATE, 0, {0, 1}, .dataset = "Coordinates") \
+  ROW(VELOCITY, "velocity", VECTOR, STATE, 0, {0, 1, -1}, .dataset = "Velocities") \
+  ROW(H_TENSOR, "h_tensor", SYMMETRIC, STATE, ASPH, {0, -1}, .dataset = "HTensor") \
+  /* With ASPH, the geometric mean of H's eigenvalues. */ \
+  ROW(INVERSE_H, "inverse_h", SCALAR, STATE, 0, {0, -1}, .dataset = "SmoothingLength") \
+  ROW(LARGEST_INVERSE_H, "largest_inverse_h", SCALAR, STATE, ASPH, {0, -1}) /* and the greatest */ \
+  ROW(DENSITY, "density", SCALAR, STATE, 0, {1, 0, 0, -1}, .dataset = "Density") \
+  ROW(ENERGY, "energy", SCALAR, STATE, 0, {0, 2, -2}, .dataset = "InternalEnergy") \
+  ROW(PRESSURE, "pressure", SCALAR, STATE, 0, {1, 2, -2, -1}, .dataset = "Pressure") \
+  ROW(SOUND_SPEED, "sound_speed", SCALAR, STATE, 0, {0, 1, -1}, .dataset = "SoundSpeed") \
+  ROW(ALPHA_LINEAR, "alpha_linear", SCALAR, STATE, MORRIS_MONAGHAN, {0}) \
+  ROW(ALPHA_QUADRATIC, "alpha_quadratic", SCALAR, STATE, MORRIS_MONAGHAN, {0}) \
+  ROW(STRESS, "stress", SYMMETRIC, STATE, STRENGTH, {1, 2, -2, -1}, .dataset = "DeviatoricStress") \
+  ROW(PLASTIC_STRAIN, "plastic_strain", SCALAR, STATE, STRENGTH, {0}, .dataset = "PlasticStrain") \
+  ROW(SHEAR_MODULUS, "shear_modulus", SCALAR, STATE, STRENGTH, {1, 2, -2, -1}) \
+  ROW(YIELD_STRESS, "yield_stress", SCALAR, STATE, STRENGTH, {1, 2, -2, -1}) \
+  ROW(DAMAGE_TENSOR, "damage_tensor", SYMMETRIC, STATE, DAMAGEABLE, {0}) \
+  ROW(DAMAGE, "damage", SCALAR, STATE, DAMAGEABLE, {0}, .dataset = "Damage") \
+  ROW(PSEUDO_PLASTIC_STRAIN, "pseudo_plastic_strain", SYMMETRIC, STATE, DAMAGEABLE, {0}) \
+ \
+  ROW(ACCELERATION, "acceleration", VECTOR, RATE, 0, {0, 1, -2}) /* without gravity */ \
+  ROW(POSITION_RATE, "position_rate", VECTOR, RATE, 0, {0, 1, -1}) \
+  ROW(DENSITY_RATE, "density_rate", SCALAR, RATE, 0, {1, 0, -1, -1}) \
+  ROW(ENERGY_RATE, "energy_rate", SCALAR, RATE, 0, {0, 2, -3}) \
+  ROW(CONDUCTION_RATE, "conduction_rate", SCALAR, RATE, CONDUCTION, {0, 2, -3}) \
+  ROW(INVERSE_H_RATE, "inverse_h_rate", SCALAR, RATE, 0, {0, -1, -1}) \
+  ROW(H_TENSOR_RATE, "h_tensor_rate", SYMMETRIC, RATE, ASPH, {0, -1, -1}) \
+  ROW(ALPHA_LINEAR_RATE, "alpha_linear_rate", SCALAR, RATE, MORRIS_MONAGHAN, {0, 0, -1}) \
+  ROW(ALPHA_QUADRATIC_RATE, "alpha_quadratic_rate", SCALAR, RATE, MORRIS_MONAGHAN, {0, 0, -1}) \
+  ROW(STRESS_RATE, "stress_rate", SYMMETRIC, RATE, STRENGTH, {1, 2, -3, -1}) \
+  ROW(DIVERGENCE, "divergence", SCALAR, RATE, 0, {0, 0, -1}) \
+  ROW(VORTICITY, "vorticity", SCALAR, RATE, BALSARA, {0, 0, -1}) \
+  ROW(VELOCITY_GRADIENT, "velocity_gradient", TENSOR, RATE, KEEPS_GRADIENT, {0, 0, -1}) \
+  ROW(VISCOUS_PRESSURE, "viscous_pressure", SCALAR, RATE, 0, {1, 2, -2, -1}) \
+  ROW(ALPHA, "alpha", SCALAR, RATE, CULLEN_DEHNEN, {0}) \
+  ROW(PEAK_ALPHA, "peak_alpha", SCALAR, RATE, CULLEN_DEHNEN, {0}) \
+  ROW(LAST_DIVERGENCE, "last_divergence", SCALAR, RATE, CULLEN_DEHNEN, {0, 0, -1}) \
+  ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}) \
+  ROW(SETTLED, "settled", SCALAR, RATE, SETTLING, {0}) \
+ \
+  ROW(PREVIOUS_VELOCITY_GRADIENT, "previous_velocity_gradient", TENSOR, SCRATCH, VISCOSITY_READS_GRADIENT, {0, 0, -1}) \
+  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}) \
+  ROW(IDEAL_INVERSE_H, "ideal_inverse_h", SCALAR, SCRATCH, 0, {0, -1}) \
+  ROW(IDEAL_H_TENSOR, "ideal_h_tensor", SYMMETRIC, SCRATCH, ASPH, {0, -1}) \
+  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}) \
+  /* S C, weighted; see strain.h. */ \
+  ROW(CORRECTED_STRESS, "corrected_stress", TENSOR, SCRATCH, CONJUGATE_STRESS, {1, 2, -2, -1}) \
+  ROW(PAIR_RATE, "pair_rate", SCALAR, SCRATCH, 0, {0, 0, -1}) \
+  ROW(SUPPORT_COUNT, "support_count", SCALAR, SCRATCH, 0, {0}) \
+  ROW(COMPATIBLE_ENERGY_RATE, "compatible_energy_rate", SCALAR, SCRATCH, ANY_COMPATIBLE, {0, 2, -3})
+// clang-format on
 
-  POSITION,
-  VELOCITY,
-  H_TENSOR,
-  INVERSE_H,          // with ASPH, the geometric mean of H's eigenvalues
-  LARGEST_INVERSE_H,  // and the greatest
-  DENSITY,
-  ENERGY,
-  PRESSURE,
-  SOUND_SPEED,
-  ALPHA_LINEAR,
-  ALPHA_QUADRATIC,
-  STRESS,
-  PLASTIC_STRAIN,
-  SHEAR_MODULUS,
-  YIELD_STRESS,
-  DAMAGE_TENSOR,
-  DAMAGE,
-  PSEUDO_PLASTIC_STRAIN,
-
-  ACCELERATION,  // without gravity
-  POSITION_RATE,
-  DENSITY_RATE,
-  ENERGY_RATE,
-  CONDUCTION_RATE,
-  INVERSE_H_RATE,
-  H_TENSOR_RATE,
-  ALPHA_LINEAR_RATE,
-  ALPHA_QUADRATIC_RATE,
-  STRESS_RATE,
-  DIVERGENCE,
-  VORTICITY,
-  VELOCITY_GRADIENT,
-  VISCOUS_PRESSURE,
-  ALPHA,
-  PEAK_ALPHA,
-  LAST_DIVERGENCE,
-  EXPOSURE,
-  SETTLED,
-
-  PREVIOUS_VELOCITY_GRADIENT,
-  BALSARA_FACTOR,
-  IDEAL_INVERSE_H,
-  IDEAL_H_TENSOR,
-  INVERSE_OMEGA,
-  CORRECTED_STRESS,  // S C, weighted; see strain.h
-  PAIR_RATE,
-  SUPPORT_COUNT,
-  COMPATIBLE_ENERGY_RATE,
-  FIELD_COUNT
-} FieldName;
+#define FIELD_INDEX(index, ...) index,
+typedef enum { FIELDS(FIELD_INDEX) FIELD_COUNT } FieldName;
 
 extern const FieldSpec field_specs[FIELD_COUNT];

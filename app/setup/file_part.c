@@ -74,8 +74,9 @@ static void check_shape(FilePart *part, const PartDataset *dataset, int width) {
   }
 }
 
-static void open_dataset(FilePart *part, PartDataset *dataset, const char *const names[SPELLINGS], int width) {
-  for (int i = 0; i < SPELLINGS && names[i] && !dataset->name; i++) {
+static void open_dataset(FilePart *part, PartDataset *dataset, FieldName field, const char *alias) {
+  const char *const names[] = {dataset_name(field), alias, NULL};
+  for (int i = 0; names[i] && !dataset->name; i++) {
     char path[NAME_SIZE];
     snprintf(path, sizeof path, NODE_GROUP "/%s", names[i]);
     if (!hdf5_has(&part->file, path)) continue;
@@ -84,7 +85,9 @@ static void open_dataset(FilePart *part, PartDataset *dataset, const char *const
     dataset->id = H5Dopen2(part->file.id, path, access);
     if (hdf5_check(&part->file, dataset->id, names[i])) {
       dataset->name = names[i];
-      check_type(part, dataset), check_shape(part, dataset, width), check_filters(part, dataset);
+      check_type(part, dataset);
+      check_shape(part, dataset, (int)field_specs[field].shape);
+      check_filters(part, dataset);
     }
     H5Pclose(access);
   }
@@ -107,12 +110,12 @@ bool part_open(FilePart *part, const char *path, const Settings *settings, Statu
   for (int v = 0; v < NODE_VALUE_COUNT; v++) {
     const NodeValue *value = &node_values[v];
     if (value->field == ENERGY && part->holds_entropy) continue;
-    open_dataset(part, &part->values[v], value->datasets, (int)field_specs[value->field].shape);
+    open_dataset(part, &part->values[v], value->field, value->alias);
     if (part->rows == 0) return part->file.ok;
   }
-  open_dataset(part, &part->ids, (const char *[SPELLINGS]){"ParticleIDs"}, 1);
+  open_dataset(part, &part->ids, ID, NULL);
   if (!part_has(part, MASS) && part->common_mass == 0)
-    REFUSE(part, "Masses", "%s", "there is no such dataset, and no mass in MassTable either");
+    REFUSE(part, dataset_name(MASS), "%s", "there is no such dataset, and no mass in MassTable either");
   return part->file.ok;
 }
 

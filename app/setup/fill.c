@@ -40,7 +40,7 @@ static void warn_of_dropped(Filling *filling) {
   for (int v = 0; v < NODE_VALUE_COUNT; filling->dropped[v++] = 0) {
     if (!filling->dropped[v]) continue;
     warn(&filling->setup->deck->warnings, "%s: %s is left out where the material has no %s model",
-         filling->region->file->path, node_values[v].datasets[0],
+         filling->region->file->path, field_specs[node_values[v].field].dataset,
          node_values[v].field == DAMAGE ? "damage" : "strength");
   }
 }

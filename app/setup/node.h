@@ -15,12 +15,12 @@ typedef struct {
   double pressure;            // one that cannot give the energy until the density is summed, or NAN
 } Node;
 
-enum { NODE_VALUE_COUNT = 11, SPELLINGS = 2 };
+enum { NODE_VALUE_COUNT = 11 };
 
 typedef struct {
   FieldName field;
-  size_t offset;                    // in a Node
-  const char *datasets[SPELLINGS];  // NULL if no file holds it
+  size_t offset;      // in a Node
+  const char *alias;  // other codes' name for the field's dataset, or NULL
 } NodeValue;
 
 // The position is first.

@@ -1,25 +1,12 @@
-// The datasets of a snapshot. One is written if the run has its field.
+// The datasets of a snapshot. One is written for each field of the run whose row names one.
 #pragma once
 #include "physics/fields.h"
 
 #define NODE_GROUP "/PartType0"
 
-typedef enum {
-  STORE_REAL,
-  STORE_SUPPORT_RADIUS,  // the kernel's extent over the field
-  STORE_IDENTITY,
-  STORE_INDEX,
-} Storage;
+static inline const char *dataset_name(FieldName field) { return field_specs[field].dataset; }
 
-typedef struct {
-  const char *name;
-  FieldName field;
-  Storage storage;
-  double mass, length, time;  // exponents of its unit
-} Dataset;
-
-// Up to a NULL name.
-extern const Dataset snapshot_datasets[];
-
-// The field must have a dataset.
-const char *dataset_name(FieldName field);
+// A dataset holds its field's doubles, but for ID (uint64), MATERIAL (int32) and INVERSE_H (the support radius).
+static inline bool has_dataset(const FieldList *fields, FieldName field) {
+  return field_exists(fields, field) && dataset_name(field);
+}

@@ -103,20 +103,20 @@ static void write_vtk_grid(Hdf5File *file, int64_t nodes) {
   hdf5_write_dataset(file, "/VTKHDF/Types", H5T_NATIVE_UINT8, array_extent(1), (uint8_t[]){VTK_POLY_VERTEX});
 }
 
-static void reserve_dataset(Hdf5File *file, const Dataset *dataset, int64_t nodes) {
+static void reserve_dataset(Hdf5File *file, FieldName field, int64_t nodes) {
   char path[OBJECT_PATH_SIZE], link[OBJECT_PATH_SIZE];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset->name);
-  snprintf(link, sizeof link, "/VTKHDF/PointData/%s", dataset->name);
-  const hid_t type = dataset->storage == STORE_IDENTITY ? H5T_NATIVE_UINT64
-                     : dataset->storage == STORE_INDEX  ? H5T_NATIVE_INT32
-                                                        : H5T_NATIVE_DOUBLE;
-  hdf5_reserve_dataset(file, path, type, table_extent(nodes, field_specs[dataset->field].shape));
-  write_real(file, path, "U_M exponent", array_extent(1), dataset->mass);
-  write_real(file, path, "U_L exponent", array_extent(1), dataset->length);
-  write_real(file, path, "U_t exponent", array_extent(1), dataset->time);
+  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset_name(field));
+  snprintf(link, sizeof link, "/VTKHDF/PointData/%s", dataset_name(field));
+  const hid_t type = field == ID ? H5T_NATIVE_UINT64 : field == MATERIAL ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
+  hdf5_reserve_dataset(file, path, type, table_extent(nodes, field_specs[field].shape));
+  // Readers take a volume to be a length cubed, whatever the dimension.
+  const Dimensions unit = field == INVERSE_H ? (Dimensions){.length = 1} : field_specs[field].unit;
+  write_real(file, path, "U_M exponent", array_extent(1), unit.mass);
+  write_real(file, path, "U_L exponent", array_extent(1), unit.length + 3 * unit.volume);
+  write_real(file, path, "U_t exponent", array_extent(1), unit.time);
   write_real(file, path, "U_I exponent", array_extent(1), 0);
   write_real(file, path, "U_T exponent", array_extent(1), 0);
-  hdf5_write_link(file, dataset->field == POSITION ? "/VTKHDF/Points" : link, path);
+  hdf5_write_link(file, field == POSITION ? "/VTKHDF/Points" : link, path);
 }
 
 // All of the file but its rows.
@@ -127,25 +127,25 @@ static void lay_out(const SafeFile *target, const Simulation *simulation, const 
   write_run_info(&file, simulation, run_info);
   write_vtk_grid(&file, simulation->nodes);
   hdf5_write_group(&file, NODE_GROUP);
-  for (const Dataset *dataset = snapshot_datasets; dataset->name; dataset++)
-    if (field_exists(&simulation->fields, dataset->field)) reserve_dataset(&file, dataset, simulation->nodes);
+  for (FieldName field = 0; field < FIELD_COUNT; field++)
+    if (has_dataset(&simulation->fields, field)) reserve_dataset(&file, field, simulation->nodes);
   if (hdf5_close(&file)) safe_file_claim_space(target, status);
 }
 
 static Part own_part(const Rows *rows, int width) { return (Part){{rows->first}, table_extent(rows->count, width)}; }
 
-static void write_rows(SharedFile *file, const Dataset *dataset, Simulation *simulation, Rows *rows) {
-  const int width = field_specs[dataset->field].shape;
-  const View field = field_view(&simulation->fields, dataset->field, SPACE_HOST, ACCESS_READ);
-  void *values = rows_collect(rows, field.data, width, simulation->fields.stride);
+static void write_rows(SharedFile *file, FieldName field, Simulation *simulation, Rows *rows) {
+  const int width = field_specs[field].shape;
+  const View view = field_view(&simulation->fields, field, SPACE_HOST, ACCESS_READ);
+  void *values = rows_collect(rows, view.data, width, simulation->fields.stride);
   if (!values) return;
-  if (dataset->storage == STORE_SUPPORT_RADIUS) {
+  if (field == INVERSE_H) {
     const double extent = kernel_extent(simulation->settings.hydro.kernel);
     for (double *value = values; value < (double *)values + rows->count; value++) *value = extent / *value;
   }
   char path[OBJECT_PATH_SIZE];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset->name);
-  const hid_t type = dataset->storage == STORE_IDENTITY ? H5T_NATIVE_UINT64 : H5T_NATIVE_DOUBLE;
+  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset_name(field));
+  const hid_t type = field == ID ? H5T_NATIVE_UINT64 : H5T_NATIVE_DOUBLE;
   shared_file_write(file, path, type, own_part(rows, width), values);
 }
 
@@ -158,9 +158,8 @@ static void write_connectivity(SharedFile *file, Rows *rows) {
 
 static int widest_row(const FieldList *fields) {
   Shape width = SHAPE_SCALAR;
-  for (const Dataset *dataset = snapshot_datasets; dataset->name; dataset++)
-    if (field_exists(fields, dataset->field) && field_specs[dataset->field].shape > width)
-      width = field_specs[dataset->field].shape;
+  for (FieldName field = 0; field < FIELD_COUNT; field++)
+    if (has_dataset(fields, field) && field_specs[field].shape > width) width = field_specs[field].shape;
   return width;
 }
 
@@ -171,8 +170,8 @@ bool snapshot_write(const SafeFile *target, Simulation *simulation, const RunInf
   if (ranks->rank == 0 && is_ok(status)) lay_out(target, simulation, run_info, status);
   SharedFile file = shared_file_open(target, ranks);
   write_connectivity(&file, &rows);
-  for (const Dataset *dataset = snapshot_datasets; dataset->name; dataset++)
-    if (field_exists(fields, dataset->field)) write_rows(&file, dataset, simulation, &rows);
+  for (FieldName field = 0; field < FIELD_COUNT; field++)
+    if (has_dataset(fields, field)) write_rows(&file, field, simulation, &rows);
   rows_free(&rows);
   return shared_file_finish(&file);
 }

@@ -22,15 +22,15 @@ static void print_escaped(FILE *out, const char *text) {
   }
 }
 
-static void print_data_item(FILE *out, const Series *series, int index, const Dataset *dataset, int64_t nodes) {
-  Shape shape = field_specs[dataset->field].shape;
-  const char *type = dataset->storage == STORE_IDENTITY ? "UInt" : dataset->storage == STORE_INDEX ? "Int" : "Float";
+static void print_data_item(FILE *out, const Series *series, int index, FieldName field, int64_t nodes) {
+  Shape shape = field_specs[field].shape;
+  const char *type = field == ID ? "UInt" : field == MATERIAL ? "Int" : "Float";
   fprintf(out, "          <DataItem Format=\"HDF\" NumberType=\"%s\" Precision=\"%d\" Dimensions=\"%" PRId64, type,
-          dataset->storage == STORE_INDEX ? 4 : 8, nodes);
+          field == MATERIAL ? 4 : 8, nodes);
   if (shape != SHAPE_SCALAR) fprintf(out, " %d", shape);
   fputs("\">", out);
   print_escaped(out, series->name);
-  fprintf(out, SNAPSHOT_SUFFIX ":" NODE_GROUP "/%s</DataItem>\n", index, dataset->name);
+  fprintf(out, SNAPSHOT_SUFFIX ":" NODE_GROUP "/%s</DataItem>\n", index, dataset_name(field));
 }
 
 static void print_nodes(FILE *out, const Series *series, int index, const Simulation *simulation) {
@@ -39,15 +39,15 @@ static void print_nodes(FILE *out, const Series *series, int index, const Simula
   fprintf(out,
           "        <Topology TopologyType=\"Polyvertex\" NumberOfElements=\"%" PRId64 "\" NodesPerElement=\"1\"/>\n",
           simulation->nodes);
-  for (const Dataset *dataset = snapshot_datasets; dataset->name; dataset++) {
-    if (!field_exists(&simulation->fields, dataset->field)) continue;
-    if (dataset->field == POSITION)
-      fputs("        <Geometry GeometryType=\"XYZ\">\n", out);
-    else
-      fprintf(out, "        <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">\n", dataset->name,
-              attribute_types[field_specs[dataset->field].shape]);
-    print_data_item(out, series, index, dataset, simulation->nodes);
-    fprintf(out, "        </%s>\n", dataset->field == POSITION ? "Geometry" : "Attribute");
+  fputs("        <Geometry GeometryType=\"XYZ\">\n", out);
+  print_data_item(out, series, index, POSITION, simulation->nodes);
+  fputs("        </Geometry>\n", out);
+  for (FieldName field = 0; field < FIELD_COUNT; field++) {
+    if (field == POSITION || !has_dataset(&simulation->fields, field)) continue;
+    fprintf(out, "        <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">\n", dataset_name(field),
+            attribute_types[field_specs[field].shape]);
+    print_data_item(out, series, index, field, simulation->nodes);
+    fputs("        </Attribute>\n", out);
   }
 }
 

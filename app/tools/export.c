@@ -9,40 +9,53 @@
 #include "app/files/hdf5_file.h"
 #include "app/snapshot/datasets.h"
 
-// The columns that come from one dataset. SPLASH's kernel reaches 2h, so its h is half of the support radius.
+// The columns that come from one dataset. Without labels, they take the field's name.
 typedef struct {
   FieldName field;
   const char *labels[SHAPE_SYMMETRIC];
-  bool optional, halved;
+  bool optional;
 } Columns;
 
-static const Columns all_columns[] = {
+// These come first, and every other dataset follows them.
+static const Columns leading_columns[] = {
     {POSITION, {"x", "y", "z"}},
     {VELOCITY, {"vx", "vy", "vz"}},
     {MASS, {"pmass"}},
-    {INVERSE_H, {"h"}, .halved = true},
-    {DENSITY, {"density"}},
+    {INVERSE_H, {"h"}},
+    {DENSITY},
     {ENERGY, {"u"}},
-    {PRESSURE, {"pressure"}},
-    {MATERIAL, {"material"}},
-    {ID, {"id"}},
+    {PRESSURE},
+    {MATERIAL},
+    {ID},
     {SOUND_SPEED, {"cs"}},
     {STRESS, {"sxx", "sxy", "sxz", "syy", "syz", "szz"}, .optional = true},
     {PLASTIC_STRAIN, {"plastic"}, .optional = true},
-    {DAMAGE, {"damage"}, .optional = true},
+    {DAMAGE, .optional = true},
 };
-enum { DATASETS = sizeof all_columns / sizeof *all_columns };
 
 typedef struct {
   double time, dimension;
-  Table tables[DATASETS];  // zeros for one that the snapshot lacks
+  int count;
+  Columns columns[FIELD_COUNT];
+  Table tables[FIELD_COUNT];  // zeros for one that the snapshot lacks
 } Snapshot;
 
+static void list_columns(Snapshot *snapshot) {
+  bool done[FIELD_COUNT] = {[H_TENSOR] = true};  // SPLASH's kernels are round
+  for (size_t k = 0; k < sizeof leading_columns / sizeof *leading_columns; k++) {
+    snapshot->columns[snapshot->count++] = leading_columns[k];
+    done[leading_columns[k].field] = true;
+  }
+  for (FieldName field = 0; field < FIELD_COUNT; field++) {
+    if (dataset_name(field) && !done[field]) snapshot->columns[snapshot->count++] = (Columns){field, .optional = true};
+  }
+}
+
 static bool read_dataset(Hdf5File *file, Snapshot *snapshot, int k) {
-  const FieldName field = all_columns[k].field;
+  const FieldName field = snapshot->columns[k].field;
   char path[64];
   snprintf(path, sizeof path, NODE_GROUP "/%s", dataset_name(field));
-  if (all_columns[k].optional && !hdf5_has(file, path)) return true;
+  if (snapshot->columns[k].optional && !hdf5_has(file, path)) return true;
   Table *table = &snapshot->tables[k];
   if (!hdf5_read_table(file, path, table)) return false;
   if (table->rows == snapshot->tables[0].rows && table->columns == field_specs[field].shape) return true;
@@ -56,7 +69,7 @@ static bool read_snapshot(Snapshot *snapshot, const char *path, Status *status) 
       !hdf5_read_attribute(&file, "/Header", "Dimension", 1, &snapshot->dimension) ||
       !(snapshot->dimension == 1 || snapshot->dimension == 2 || snapshot->dimension == 3))
     fail(status, STATUS_BAD_INPUT, "%s is not a snapshot: it has no /Header with a Time and a Dimension", path);
-  for (int k = 0; k < DATASETS && is_ok(status); k++) read_dataset(&file, snapshot, k);
+  for (int k = 0; k < snapshot->count && is_ok(status); k++) read_dataset(&file, snapshot, k);
   hdf5_close(&file);
   return is_ok(status);
 }
@@ -67,12 +80,13 @@ static size_t columns_shown(const Snapshot *snapshot, int k) {
 }
 
 static void print_row(const Snapshot *snapshot, size_t row) {
-  for (int k = 0; k < DATASETS; k++) {
+  for (int k = 0; k < snapshot->count; k++) {
     const Table *table = &snapshot->tables[k];
+    const double divisor = snapshot->columns[k].field == INVERSE_H ? 2 : 1;  // SPLASH's kernel reaches 2h
     for (size_t c = 0; c < columns_shown(snapshot, k); c++) {
       const size_t at = row * table->columns + c;
       if (k || c) putchar(' ');
-      if (table->kind == NUMBER_REAL) printf("%.16e", ((double *)table->values)[at] / (all_columns[k].halved ? 2 : 1));
+      if (table->kind == NUMBER_REAL) printf("%.16e", ((double *)table->values)[at] / divisor);
       if (table->kind == NUMBER_SIGNED) printf("%" PRId64, ((int64_t *)table->values)[at]);
       if (table->kind == NUMBER_UNSIGNED) printf("%" PRIu64, ((uint64_t *)table->values)[at]);
     }
@@ -80,10 +94,16 @@ static void print_row(const Snapshot *snapshot, size_t row) {
   putchar('\n');
 }
 
+static void print_label(const Columns *columns, size_t component) {
+  const FieldSpec *spec = &field_specs[columns->field];
+  printf("  %s", columns->labels[0] ? columns->labels[component] : spec->name);
+  if (!columns->labels[0] && spec->shape != SHAPE_SCALAR) printf("_%zu", component);
+}
+
 static bool print_snapshot(const Snapshot *snapshot, Status *status) {
   printf("# %.16e time\n#", snapshot->time);
-  for (int k = 0; k < DATASETS; k++) {
-    for (size_t c = 0; c < columns_shown(snapshot, k); c++) printf("  %s", all_columns[k].labels[c]);
+  for (int k = 0; k < snapshot->count; k++) {
+    for (size_t c = 0; c < columns_shown(snapshot, k); c++) print_label(&snapshot->columns[k], c);
   }
   putchar('\n');
   for (size_t row = 0; row < snapshot->tables[0].rows && !ferror(stdout); row++) print_row(snapshot, row);
@@ -94,7 +114,8 @@ static bool print_snapshot(const Snapshot *snapshot, Status *status) {
 bool export_command(int argc, char **argv, Status *status) {
   if (argc != 2 || argv[1][0] == '-') return fail(status, STATUS_BAD_INPUT, "usage: sph export SNAPSHOT > FILE");
   Snapshot snapshot = {0};
+  list_columns(&snapshot);
   if (read_snapshot(&snapshot, argv[1], status)) print_snapshot(&snapshot, status);
-  for (int k = 0; k < DATASETS; k++) free(snapshot.tables[k].values);
+  for (int k = 0; k < snapshot.count; k++) free(snapshot.tables[k].values);
   return is_ok(status);
 }
