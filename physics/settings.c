@@ -26,37 +26,22 @@ KernelKind scheme_kernel(Scheme scheme, int dimension, bool has_solids) {
   return scheme == SCHEME_SPH && dimension < 3 && !has_solids ? KERNEL_QUINTIC : KERNEL_CUBIC;
 }
 
+#define BY_SCHEME(sph, spheral) (scheme == SCHEME_SPH ? (sph) : (spheral))
+#define KEY_DEFAULT(name, type, fallback, ...) .name = (fallback),
+
 Hydro scheme_hydro(Scheme scheme, KernelKind kernel, int dimension) {
   const double extent = kernel_extent(kernel);
-  Hydro hydro = {.scheme = scheme, .kernel = kernel, .viscosity_kernel = kernel, .h_ratio_min = 0.1};
-  hydro.grad_h = hydro.correct_velocity_gradient = true;
-  if (scheme == SCHEME_SPHERAL) {
-    hydro.nodes_per_h = 4.02 / extent;
-    hydro.density_update = DENSITY_SUM_SCATTER;
-    hydro.energy_update = ENERGY_COMPATIBLE_WEIGHTED;
-    hydro.xsph = true;
-    hydro.viscosity = VISCOSITY_LIMITED;
-    hydro.linear = extent, hydro.quadratic = extent * extent / 2;
-  } else {
-    hydro.nodes_per_h = default_reach[kernel][dimension - 1] / extent;
-    hydro.density_update = DENSITY_SUM;
-    hydro.strain_rate = STRAIN_RATE_CONJUGATE;
-    hydro.energy_update = ENERGY_COMPATIBLE;
-    hydro.viscosity = dimension < 3 ? VISCOSITY_LIMITED : VISCOSITY_MONAGHAN_GINGOLD;
-    hydro.linear = extent / 2, hydro.quadratic = 3 * extent * extent / 8;
-    hydro.conduction = 0.2;
-  }
-  return hydro;
+  return (Hydro){.scheme = scheme, .kernel = kernel, HYDRO_KEYS(KEY_DEFAULT)};
 }
 
 // With the few neighbours of the 3-D defaults, a lattice is stiffer than its sound speed says, by a share that grows
 // with P / (rho c^2). At 0.4 a soft gas at rest shakes itself to Mach 0.15.
 Stepping scheme_stepping(const Settings *settings) {
-  if (settings->hydro.scheme == SCHEME_SPHERAL)
-    return (Stepping){.cfl = 0.25, .dt_max = INFINITY, .dt_growth = 2, .dt_acceleration = 0.1};
-  bool soft = false;
-  for (int m = 0; m < settings->material_count; m++) soft |= material_is_soft_gas(&settings->materials[m]);
-  return (Stepping){.cfl = soft && settings->domain.dimension == 3 ? 0.3 : 0.4, .dt_max = INFINITY, .dt_growth = 2};
+  const Scheme scheme = settings->hydro.scheme;
+  bool soft_in_3d = false;
+  for (int m = 0; m < settings->material_count; m++)
+    soft_in_3d |= settings->domain.dimension == 3 && material_is_soft_gas(&settings->materials[m]);
+  return (Stepping){STEPPING_KEYS(KEY_DEFAULT)};
 }
 
 void suit_to_solids(Hydro *hydro) {

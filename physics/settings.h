@@ -20,35 +20,59 @@ extern const char *const viscosity_switch_names[];
 extern const char *const smoothing_names[];
 extern const char *const integrator_names[];
 
-typedef struct {
-  Scheme scheme;
-  KernelKind kernel, viscosity_kernel;
-  double nodes_per_h;  // times the kernel's extent, it must exceed MIN_REACH and be at most MAX_REACH
-  Smoothing smoothing;
-  double h_min, h_max;           // h_max 0: chosen from the initial nodes
-  double h_ratio_min;            // of the shortest axis of an ASPH kernel to its longest
-  DensityUpdate density_update;  // the default for gases; kernels read each material's own
-  StrainRate strain_rate;        // that integrated densities and stresses follow
-  EnergyUpdate energy_update;
-  bool grad_h, correct_velocity_gradient, xsph;
-  ViscosityKind viscosity;
-  double linear, quadratic;
-  bool balsara;
-  ViscositySwitch viscosity_switch;
-  double conduction, tensile_correction;
-} Hydro;
-
 // Node spacings inside the support radius.
 #define MIN_REACH 1.1
 #define MAX_REACH 32.0
 
+// The keys of [hydro] and the stepping keys of [run]: see physics/keys.h. A default may use the arguments and locals of
+// scheme_hydro or scheme_stepping, and BY_SCHEME(sph's, spheral's).
+// clang-format off
+#define HYDRO_KEYS(KEY) \
+  KEY(viscosity_kernel, KernelKind, kernel, FIXED, KEYWORD(kernel_names)) \
+  KEY(nodes_per_h, double, BY_SCHEME(default_reach[kernel][dimension - 1], 4.02) / extent, FIXED, \
+      NUMBER({MIN_REACH / kernel_extent(self->kernel), MAX_REACH / kernel_extent(self->kernel), true})) \
+  KEY(smoothing, Smoothing, SMOOTHING_SPH, FIXED, KEYWORD(smoothing_names)) \
+  KEY(h_min, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(h_max, double, 0, FIXED, NUMBER(POSITIVE)) /* 0: chosen from the initial nodes */ \
+  KEY(h_ratio_min, double, 0.1, FIXED, NUMBER({0, 1, true}), ONLY_IF(self->smoothing == SMOOTHING_ASPH)) \
+  /* The default for gases; kernels read each material's own. */ \
+  KEY(density_update, DensityUpdate, BY_SCHEME(DENSITY_SUM, DENSITY_SUM_SCATTER), FIXED, \
+      KEYWORD(density_update_names)) \
+  KEY(strain_rate, StrainRate, BY_SCHEME(STRAIN_RATE_CONJUGATE, STRAIN_RATE_GRADIENT), FIXED, \
+      KEYWORD(strain_rate_names)) \
+  KEY(energy_update, EnergyUpdate, BY_SCHEME(ENERGY_COMPATIBLE, ENERGY_COMPATIBLE_WEIGHTED), FIXED, \
+      KEYWORD(energy_update_names)) \
+  KEY(grad_h, bool, true, FIXED, BOOLEAN) \
+  KEY(correct_velocity_gradient, bool, true, FIXED, BOOLEAN) \
+  KEY(xsph, bool, BY_SCHEME(false, true), FIXED, BOOLEAN) \
+  KEY(viscosity, ViscosityKind, \
+      BY_SCHEME(dimension < 3 ? VISCOSITY_LIMITED : VISCOSITY_MONAGHAN_GINGOLD, VISCOSITY_LIMITED), FIXED, \
+      KEYWORD(viscosity_names)) \
+  KEY(linear, double, BY_SCHEME(extent / 2, extent), FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(quadratic, double, BY_SCHEME(3 * extent * extent / 8, extent * extent / 2), FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(balsara, bool, false, FIXED, BOOLEAN) \
+  KEY(viscosity_switch, ViscositySwitch, SWITCH_NONE, FIXED, KEYWORD(viscosity_switch_names)) \
+  KEY(conduction, double, BY_SCHEME(0.2, 0), FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(tensile_correction, double, 0, FIXED, NUMBER(NOT_NEGATIVE))
+
+#define STEPPING_KEYS(KEY) \
+  KEY(integrator, Integrator, INTEGRATOR_CHEAP_RK2, FIXED, KEYWORD(integrator_names)) \
+  KEY(cfl, double, BY_SCHEME(soft_in_3d ? 0.3 : 0.4, 0.25), FREE, NUMBER(POSITIVE)) \
+  KEY(dt_initial, double, 0, FREE, NUMBER(POSITIVE)) /* 0: the first step takes a vote */ \
+  KEY(dt_min, double, 0, FREE, NUMBER(NOT_NEGATIVE)) \
+  KEY(dt_max, double, INFINITY, FREE, NUMBER(POSITIVE)) \
+  KEY(dt_growth, double, 2, FREE, NUMBER({1, INFINITY})) \
+  KEY(dt_acceleration, double, BY_SCHEME(0, 0.1), FREE, NUMBER(NOT_NEGATIVE)) /* 0 is off */
+// clang-format on
+
 typedef struct {
-  Integrator integrator;
-  double cfl;
-  double dt_initial;      // 0: the first step takes a vote
-  double dt_min, dt_max;  // 0 and INFINITY for none
-  double dt_growth;
-  double dt_acceleration;  // 0 is off
+  Scheme scheme;  // these two choose the defaults of the rest
+  KernelKind kernel;
+  HYDRO_KEYS(KEY_MEMBER)
+} Hydro;
+
+typedef struct {
+  STEPPING_KEYS(KEY_MEMBER)
 } Stepping;
 
 enum { MAX_MATERIALS = 256 };

@@ -7,14 +7,8 @@
 // The key of the line that counts the sections of a kind.
 #define COUNT_KEY "*"
 
+// Every key of any other kind of section is free.
 static const char *const fixed_kinds[] = {"run", "domain", "hydro", "material", "region", "source", "output", NULL};
-
-// NAME_grid.xmf describes all grids alike.
-static bool is_fixed(const Section *section, const char *key) {
-  if (!strcmp(section->kind, "run")) return !strcmp(key, "dimension") || !strcmp(key, "integrator");
-  if (!strcmp(section->kind, "output")) return !strncmp(key, "grid", strlen("grid")) && deck_entry(section, "grid");
-  return true;
-}
 
 // What the setting comes to, however it was typed.
 static const char *meaning_of(const Setting *setting) {
@@ -26,8 +20,7 @@ static void print_kind(FILE *out, Deck *deck, const char *kind) {
   int place = 0;
   for (const Section *section = NULL; (section = deck_next(deck, kind, section)); place++) {
     for (const Setting *setting = section->settings; setting; setting = setting->next) {
-      if (is_fixed(section, setting->key))
-        fprintf(out, "%s\t%d\t%s\t%s\n", kind, place, setting->key, meaning_of(setting));
+      if (!setting->may_change) fprintf(out, "%s\t%d\t%s\t%s\n", kind, place, setting->key, meaning_of(setting));
     }
   }
 }

@@ -26,6 +26,7 @@ typedef struct Setting {
   const char *key;
   const char *value;    // NULL if the key has none
   const char *formula;  // of a value that may vary in space, with numbers in place of constants
+  bool may_change;      // at a restart
 } Setting;
 
 typedef struct Section {
@@ -123,6 +124,33 @@ void deck_vector(Section *section, const char *key, int count, const double *fal
 
 // Any count of numbers, which last as long as the deck. The count is 0 if the key is absent or wrong.
 const double *deck_list(Section *section, const char *key, Range range, int *count);
+
+// The rest of a row of a table of keys: see physics/keys.h.
+typedef struct {
+  enum { VALUE_NUMBER, VALUE_INTEGER, VALUE_KEYWORD, VALUE_BOOLEAN } kind;
+  Range range;
+  int64_t least, greatest;
+  const char *const *names;
+  bool unused;
+} KeyValues;
+#define NUMBER(...) .kind = VALUE_NUMBER, .range = __VA_ARGS__
+#define INTEGER(low, high) .kind = VALUE_INTEGER, .least = (low), .greatest = (high)
+#define KEYWORD(list) .kind = VALUE_KEYWORD, .names = (list)
+#define BOOLEAN .kind = VALUE_BOOLEAN
+#define ONLY_IF(condition) .unused = !(condition)
+typedef enum { RESTART_FIXED, RESTART_FREE } AtRestart;
+
+double deck_key(Section *section, const char *key, double fallback, AtRestart restart, KeyValues values);
+
+// Each reads a row from `section` into `self`. The second is for a struct that holds its defaults already.
+#define READ_KEY(name, type, fallback, restart, ...) \
+  self->name = (type)deck_key(section, #name, fallback, RESTART_##restart, (KeyValues){__VA_ARGS__});
+#define UPDATE_KEY(name, type, fallback, ...) READ_KEY(name, type, self->name, __VA_ARGS__)
+
+// Lets a restart change a key that has been asked for.
+static inline void deck_allow_change(Section *section, const char *key) {
+  deck_setting(section, key)->may_change = true;
+}
 
 // For new getters: makes `key` a valid name, sets what --check shows (NULL for nothing), and gives the entry or NULL.
 Entry *deck_use(Section *section, const char *key, const char *shown);

@@ -2,19 +2,16 @@
 
 #include <string.h>
 
-static void read_eos(Section *section, Material *material) {
-  material->eos = deck_keyword(section, "eos", eos_names, REQUIRED_KEYWORD);
-  const ModelKey *keys = eos_info(material->eos).keys;
-  double *constants = material->eos_constants;
+static void read_eos(Section *section, Material *self) {
+  self->eos = deck_keyword(section, "eos", eos_names, REQUIRED_KEYWORD);
+  const ModelKey *keys = eos_info(self->eos).keys;
+  double *constants = self->eos_constants;
   for (int i = 0; keys[i].name; i++) {
     const double above = keys[i].rule == KEY_ABOVE_PREVIOUS ? constants[i - 1] : keys[i].above;
     constants[i] = deck_number(section, keys[i].name, keys[i].fallback, (Range){above, INFINITY, true});
-    if (strcmp(keys[i].name, "rho0") == 0) material->rho0 = constants[i];
+    if (strcmp(keys[i].name, "rho0") == 0) self->rho0 = constants[i];
   }
-  material->pressure_min = deck_number(section, "pressure_min", -INFINITY, ANY_NUMBER);
-  if (material->rho0 == 0) return;
-  material->compression_min = deck_number(section, "compression_min", 0, (Range){0, 1});
-  material->compression_max = deck_number(section, "compression_max", INFINITY, (Range){1, INFINITY});
+  LIMIT_KEYS(READ_KEY)
 }
 
 static Fit read_fit(Section *section, const char *key) {
@@ -28,53 +25,30 @@ static Fit read_fit(Section *section, const char *key) {
   return fit;
 }
 
-static void read_steinberg_guinan(Section *section, Material *material) {
-  material->yield_max = deck_number(section, "yield_max", INFINITY, (Range){material->yield_stress, INFINITY});
-  material->sg_beta = deck_number(section, "sg_beta", 0, NOT_NEGATIVE);
-  material->sg_n = deck_number(section, "sg_n", 0, NOT_NEGATIVE);
-  material->sg_yp = deck_number(section, "sg_yp", 0, NOT_NEGATIVE);
-  material->melt_fit = read_fit(section, "melt_fit");
+static void read_strength(Section *section, Material *self) {
+  self->strength = deck_keyword(section, "strength", strength_names, STRENGTH_NONE);
+  if (self->strength == STRENGTH_NONE) return;
+  STRENGTH_KEYS(READ_KEY)
+  if (self->strength == STRENGTH_CONSTANT) return;
+
+  if (self->rho0 == 0) deck_fail(section, "strength", "this model needs an equation of state with rho0");
+  THERMAL_KEYS(READ_KEY)
+  self->cold_fit = read_fit(section, "cold_fit");
+  if (self->strength == STRENGTH_JOHNSON_COOK) {
+    JOHNSON_COOK_KEYS(READ_KEY)
+  } else {
+    STEINBERG_GUINAN_KEYS(READ_KEY)
+    self->melt_fit = read_fit(section, "melt_fit");
+  }
 }
 
-static void read_johnson_cook(Section *section, Material *material) {
-  material->jc_b = deck_number(section, "jc_b", REQUIRED, NOT_NEGATIVE);
-  material->jc_n = deck_number(section, "jc_n", REQUIRED, POSITIVE);
-  material->jc_c = deck_number(section, "jc_c", REQUIRED, NOT_NEGATIVE);
-  material->jc_m = deck_number(section, "jc_m", REQUIRED, POSITIVE);
-  material->jc_rate = deck_number(section, "jc_rate", REQUIRED, POSITIVE);
-  material->jc_rate_min = deck_number(section, "jc_rate_min", material->jc_rate, POSITIVE);
-  material->room_temperature = deck_number(section, "room_temperature", 300, POSITIVE);
-  material->melt_temperature =
-      deck_number(section, "melt_temperature", REQUIRED, (Range){material->room_temperature, INFINITY, true});
-}
-
-static void read_strength(Section *section, Material *material) {
-  material->strength = deck_keyword(section, "strength", strength_names, STRENGTH_NONE);
-  if (material->strength == STRENGTH_NONE) return;
-  material->shear_modulus = deck_number(section, "shear_modulus", REQUIRED, POSITIVE);
-  material->yield_stress = deck_number(section, "yield_stress", REQUIRED, NOT_NEGATIVE);
-  if (material->strength == STRENGTH_CONSTANT) return;
-
-  if (material->rho0 == 0) deck_fail(section, "strength", "this model needs an equation of state with rho0");
-  material->sg_a = deck_number(section, "sg_a", 0, NOT_NEGATIVE);
-  material->sg_b = deck_number(section, "sg_b", 0, NOT_NEGATIVE);
-  const bool feels_heat = material->sg_b > 0 || material->strength == STRENGTH_JOHNSON_COOK;
-  material->specific_heat = deck_number(section, "specific_heat", feels_heat ? REQUIRED : INFINITY, POSITIVE);
-  material->cold_fit = read_fit(section, "cold_fit");
-  (material->strength == STRENGTH_JOHNSON_COOK ? read_johnson_cook : read_steinberg_guinan)(section, material);
-}
-
-static void read_damage(Section *section, int dimension, Material *material) {
-  material->damage = deck_keyword(section, "damage", damage_names, DAMAGE_NONE);
-  if (material->damage == DAMAGE_NONE) return;
-  if (material->strength == STRENGTH_NONE)
+static void read_damage(Section *section, int dimension, Material *self) {
+  self->damage = deck_keyword(section, "damage", damage_names, DAMAGE_NONE);
+  if (self->damage == DAMAGE_NONE) return;
+  if (self->strength == STRENGTH_NONE)
     deck_fail(section, "damage", "needs a strength model; add strength = constant, or another");
-  material->weibull_k = deck_number(section, "weibull_k", REQUIRED, POSITIVE);
-  material->weibull_m = deck_number(section, "weibull_m", REQUIRED, POSITIVE);
-  material->seed = deck_integer(section, "seed", 0, 0, (int64_t)1 << 53);
-  material->flaws_per_node = (double)deck_integer(section, "flaws_per_node", 1, 1, 1000);
-  material->damage_strain = deck_keyword(section, "damage_strain", damage_strain_names, STRAIN_PSEUDO_PLASTIC);
-  material->transverse_size =
+  DAMAGE_KEYS(READ_KEY)
+  self->transverse_size =
       dimension == 3 ? 1 : deck_number(section, dimension == 1 ? "cross_section" : "thickness", 1, POSITIVE);
 }
 

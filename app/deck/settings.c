@@ -39,58 +39,25 @@ static Domain read_domain(Section *section, int dimension) {
   return domain;
 }
 
-static Hydro read_hydro(Section *section, int dimension) {
+static void read_hydro(Section *section, int dimension, Hydro *self) {
   Scheme scheme = deck_keyword(section, "scheme", scheme_names, SCHEME_SPH);
   const bool has_solids = deck_has_solids(section->deck);
   KernelKind kernel = deck_keyword(section, "kernel", kernel_names, (int)scheme_kernel(scheme, dimension, has_solids));
-  Hydro hydro = scheme_hydro(scheme, kernel, dimension);
-  if (has_solids) suit_to_solids(&hydro);
-  Range nodes_per_h = {MIN_REACH / kernel_extent(kernel), MAX_REACH / kernel_extent(kernel), true};
-
-  hydro.viscosity_kernel = deck_keyword(section, "viscosity_kernel", kernel_names, (int)kernel);
-  hydro.nodes_per_h = deck_number(section, "nodes_per_h", hydro.nodes_per_h, nodes_per_h);
-  hydro.smoothing = deck_keyword(section, "smoothing", smoothing_names, (int)hydro.smoothing);
-  hydro.h_min = deck_number(section, "h_min", hydro.h_min, NOT_NEGATIVE);
-  hydro.h_max = deck_number(section, "h_max", hydro.h_max, POSITIVE);
-  if (hydro.smoothing == SMOOTHING_ASPH)
-    hydro.h_ratio_min = deck_number(section, "h_ratio_min", hydro.h_ratio_min, (Range){0, 1, true});
-  hydro.density_update = deck_keyword(section, "density_update", density_update_names, (int)hydro.density_update);
-  hydro.strain_rate = deck_keyword(section, "strain_rate", strain_rate_names, (int)hydro.strain_rate);
-  hydro.energy_update = deck_keyword(section, "energy_update", energy_update_names, (int)hydro.energy_update);
-  hydro.grad_h = deck_boolean(section, "grad_h", hydro.grad_h);
-  hydro.correct_velocity_gradient = deck_boolean(section, "correct_velocity_gradient", hydro.correct_velocity_gradient);
-  hydro.xsph = deck_boolean(section, "xsph", hydro.xsph);
-  hydro.viscosity = deck_keyword(section, "viscosity", viscosity_names, (int)hydro.viscosity);
-  hydro.linear = deck_number(section, "linear", hydro.linear, NOT_NEGATIVE);
-  hydro.quadratic = deck_number(section, "quadratic", hydro.quadratic, NOT_NEGATIVE);
-  hydro.balsara = deck_boolean(section, "balsara", hydro.balsara);
-  hydro.viscosity_switch =
-      deck_keyword(section, "viscosity_switch", viscosity_switch_names, (int)hydro.viscosity_switch);
-  hydro.conduction = deck_number(section, "conduction", hydro.conduction, NOT_NEGATIVE);
-
-  hydro.tensile_correction = deck_number(section, "tensile_correction", hydro.tensile_correction, NOT_NEGATIVE);
-
-  if (hydro.h_max > 0 && hydro.h_min > hydro.h_max) deck_fail(section, "h_min", "exceeds h_max, %g", hydro.h_max);
-  return hydro;
+  *self = scheme_hydro(scheme, kernel, dimension);
+  if (has_solids) suit_to_solids(self);
+  HYDRO_KEYS(UPDATE_KEY)
+  if (self->h_max > 0 && self->h_min > self->h_max) deck_fail(section, "h_min", "exceeds h_max, %g", self->h_max);
 }
 
-static Stepping read_stepping(Section *section, Stepping stepping) {
-  stepping.integrator = deck_keyword(section, "integrator", integrator_names, (int)stepping.integrator);
-  const double usual_cfl = stepping.cfl;
-  stepping.cfl = deck_number(section, "cfl", usual_cfl, POSITIVE);
-  if (stepping.cfl > 2 * usual_cfl) {
+static void read_stepping(Section *section, Stepping usual, Stepping *self) {
+  *self = usual;
+  STEPPING_KEYS(UPDATE_KEY)
+  if (self->cfl > 2 * usual.cfl) {
     warn(&section->deck->warnings,
          "%s: cfl = %g is far above the scheme's %g, and may be unstable. Lower it, or leave it out",
-         deck_entry(section, "cfl")->place, stepping.cfl, usual_cfl);
+         deck_entry(section, "cfl")->place, self->cfl, usual.cfl);
   }
-  stepping.dt_initial = deck_number(section, "dt_initial", stepping.dt_initial, POSITIVE);
-  stepping.dt_min = deck_number(section, "dt_min", stepping.dt_min, NOT_NEGATIVE);
-  stepping.dt_max = deck_number(section, "dt_max", stepping.dt_max, POSITIVE);
-  stepping.dt_growth = deck_number(section, "dt_growth", stepping.dt_growth, (Range){1, INFINITY});
-  stepping.dt_acceleration = deck_number(section, "dt_acceleration", stepping.dt_acceleration, NOT_NEGATIVE);
-
-  if (stepping.dt_min > stepping.dt_max) deck_fail(section, "dt_min", "exceeds dt_max, %g", stepping.dt_max);
-  return stepping;
+  if (self->dt_min > self->dt_max) deck_fail(section, "dt_min", "exceeds dt_max, %g", self->dt_max);
 }
 
 Settings read_settings(Deck *deck) {
@@ -100,26 +67,32 @@ Settings read_settings(Deck *deck) {
   Settings settings = {0};
   settings.domain = read_domain(deck_section(deck, "domain"), dimension);
   deck_vector(deck_section(deck, "domain"), "gravity", dimension, (double[3]){0}, settings.gravity);
-  settings.hydro = read_hydro(deck_section(deck, "hydro"), dimension);
+  read_hydro(deck_section(deck, "hydro"), dimension, &settings.hydro);
   read_materials(deck, &settings);
-  settings.stepping = read_stepping(run, scheme_stepping(&settings));
+  read_stepping(run, scheme_stepping(&settings), &settings.stepping);
   return settings;
 }
 
+// The executor knows no deck, so it declares these members itself.
+// clang-format off
+#define EXECUTION_KEYS(KEY) \
+  KEY(backend, BackendKind, BACKEND_DEFAULT, FREE, KEYWORD(backend_names)) \
+  KEY(threads, int, 0, FREE, INTEGER(1, MAX_THREADS)) \
+  KEY(accumulate, Accumulate, ACCUMULATE_DEFAULT, FREE, KEYWORD(accumulate_names)) \
+  KEY(tile_size, int, 0, FREE, INTEGER(1, INT_MAX)) \
+  KEY(block_size, int, 0, FREE, INTEGER(1, MAX_BLOCK_SIZE)) \
+  KEY(memory, MemoryModel, MEMORY_EXPLICIT, FREE, KEYWORD(memory_model_names)) \
+  KEY(halo_path, HaloPath, HALO_AUTO, FREE, KEYWORD(halo_path_names)) \
+  KEY(device_bytes, size_t, 0, FREE, INTEGER(1, (int64_t)1 << 52)) \
+  KEY(precision, Precision, PRECISION_DOUBLE, FREE, KEYWORD(precision_names))
+// clang-format on
+
 ExecutionOptions read_execution(Deck *deck, ExecutionOptions command_line) {
   Section *section = deck_section(deck, "execution");
-  ExecutionOptions options = {.ranks = command_line.ranks};
-  options.backend = deck_keyword(section, "backend", backend_names, BACKEND_DEFAULT);
-  options.threads = (int)deck_integer(section, "threads", 0, 1, MAX_THREADS);
-  options.accumulate = deck_keyword(section, "accumulate", accumulate_names, ACCUMULATE_DEFAULT);
-  options.tile_size = (int)deck_integer(section, "tile_size", 0, 1, INT_MAX);
-  options.block_size = (int)deck_integer(section, "block_size", 0, 1, MAX_BLOCK_SIZE);
+  ExecutionOptions options = {.ranks = command_line.ranks}, *self = &options;
+  EXECUTION_KEYS(READ_KEY)
   if (options.block_size & (options.block_size - 1))
     deck_fail(section, "block_size", "%d is not a power of two", options.block_size);
-  options.memory = deck_keyword(section, "memory", memory_model_names, MEMORY_EXPLICIT);
-  options.halo_path = deck_keyword(section, "halo_path", halo_path_names, HALO_AUTO);
-  options.device_bytes = deck_integer(section, "device_bytes", 0, 1, (int64_t)1 << 52);
-  options.precision = deck_keyword(section, "precision", precision_names, PRECISION_DOUBLE);
 
   if (command_line.backend != BACKEND_DEFAULT) options.backend = command_line.backend;
   if (command_line.threads) options.threads = command_line.threads;

@@ -105,6 +105,18 @@ bool deck_boolean(Section *section, const char *key, bool fallback) {
   return value;
 }
 
+double deck_key(Section *section, const char *key, double fallback, AtRestart restart, KeyValues values) {
+  if (values.unused) return fallback;
+  deck_use(section, key, NULL);
+  if (restart == RESTART_FREE) deck_allow_change(section, key);
+  switch (values.kind) {
+    case VALUE_INTEGER: return (double)deck_integer(section, key, (int64_t)fallback, values.least, values.greatest);
+    case VALUE_KEYWORD: return deck_keyword(section, key, values.names, (int)fallback);
+    case VALUE_BOOLEAN: return deck_boolean(section, key, fallback != 0);
+    default: return deck_number(section, key, fallback, values.range);
+  }
+}
+
 void deck_keyword_pair(Section *section, const char *key, const char *const *names, int values[2]) {
   const Entry *entry = deck_entry(section, key);
   if (entry) {

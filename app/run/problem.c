@@ -21,6 +21,7 @@ static const char *file_stem(Deck *deck) {
 static const char *read_name(Deck *deck) {
   Section *run = deck_section(deck, "run");
   const char *name = deck_text(run, "name", file_stem(deck));
+  deck_allow_change(run, "name");
   bool plain = !strpbrk(name, "/\\:") && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
   for (const char *letter = name; *letter; letter++) plain &= !iscntrl((unsigned char)*letter);
   if (!plain || strlen(name) > LONGEST_NAME) {

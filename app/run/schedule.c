@@ -3,19 +3,22 @@
 // Times this close, relative to their size, are one time: 3 * 0.3 is not quite 0.9.
 #define ROUND_OFF 1e-14
 
-enum { MAX_SNAPSHOTS = 100000, DEFAULT_CHECKPOINT_SECONDS = 1800 };
+enum { MAX_SNAPSHOTS = 100000 };
+
+static void read_keys(Deck *deck, Schedule *self) {
+  Section *section = deck_section(deck, "run");
+  STOP_KEYS(READ_KEY)
+  section = deck_section(deck, "output");
+  INTERVAL_KEYS(READ_KEY)
+  self->times = deck_list(section, "times", NOT_NEGATIVE, &self->time_count);
+  deck_allow_change(section, "times");
+  OUTPUT_KEYS(READ_KEY)
+}
 
 Schedule schedule_read(Deck *deck) {
   Section *run = deck_section(deck, "run"), *output = deck_section(deck, "output");
   Schedule schedule = {0};
-  schedule.end_time = deck_number(run, "end_time", INFINITY, NOT_NEGATIVE);
-  schedule.max_steps = deck_integer(run, "max_steps", -1, 0, INT64_MAX);
-  schedule.wall_time = deck_number(run, "wall_time", INFINITY, NOT_NEGATIVE);
-  schedule.interval = deck_number(output, "interval", 0, POSITIVE);
-  schedule.times = deck_list(output, "times", NOT_NEGATIVE, &schedule.time_count);
-  schedule.checkpoint_every = deck_number(output, "checkpoint_every", DEFAULT_CHECKPOINT_SECONDS, NOT_NEGATIVE);
-  schedule.snapshots = deck_boolean(output, "snapshots", true);
-
+  read_keys(deck, &schedule);
   if (isinf(schedule.end_time) && schedule.max_steps < 0 && isinf(schedule.wall_time))
     deck_fail(run, NULL, "a run needs end_time or max_steps, or wall_time");
   deck_exclude(output, "interval", "times");

@@ -1,13 +1,23 @@
 // When a run writes snapshots and checkpoints, and when it ends.
 #pragma once
 #include "app/deck/deck.h"
+#include "physics/keys.h"
+
+// clang-format off
+#define STOP_KEYS(KEY) \
+  KEY(end_time, double, INFINITY, FREE, NUMBER(NOT_NEGATIVE)) \
+  KEY(max_steps, int64_t, -1, FREE, INTEGER(0, INT64_MAX)) \
+  KEY(wall_time, double, INFINITY, FREE, NUMBER(NOT_NEGATIVE)) /* seconds */
+#define INTERVAL_KEYS(KEY) KEY(interval, double, 0, FREE, NUMBER(POSITIVE))
+#define OUTPUT_KEYS(KEY) \
+  KEY(checkpoint_every, double, 1800, FREE, NUMBER(NOT_NEGATIVE)) /* seconds */ \
+  KEY(snapshots, bool, true, FREE, BOOLEAN)
+// clang-format on
 
 typedef struct {
-  double end_time;                     // INFINITY for none
-  int64_t max_steps;                   // -1 for none
-  double wall_time, checkpoint_every;  // seconds; INFINITY for no wall_time
-  bool snapshots;
-  double interval;  // 0 for none
+  STOP_KEYS(KEY_MEMBER)
+  INTERVAL_KEYS(KEY_MEMBER)
+  OUTPUT_KEYS(KEY_MEMBER)
   const double *times;
   int time_count;
 } Schedule;

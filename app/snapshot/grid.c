@@ -53,9 +53,13 @@ Grid grid_read(Deck *deck, int dimension) {
   if (deck_use(output, "grid", NULL)) {
     read_cells(output, dimension, &grid);
     read_fields(output, &grid);
-  } else if (deck_use(output, "grid_fields", NULL)) {
-    deck_fail(output, "grid_fields", "needs grid, the number of cells along each axis");
+    return grid;
   }
+  if (deck_use(output, "grid_fields", NULL))
+    deck_fail(output, "grid_fields", "needs grid, the number of cells along each axis");
+  // A restart may start grids, but not change them: NAME_grid.xmf describes all alike.
+  deck_allow_change(output, "grid");
+  deck_allow_change(output, "grid_fields");
   return grid;
 }
 

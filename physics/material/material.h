@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "physics/keys.h"
+
 typedef enum { DENSITY_SUM, DENSITY_SUM_SCATTER, DENSITY_INTEGRATE } DensityUpdate;
 extern const char *const density_update_names[];
 
@@ -48,25 +50,59 @@ typedef enum {
   TRAIT_CONDENSED = 32,
 } Trait;
 
-// Members are named as the deck's keys.
+// The keys of a material, by the model that has them: see physics/keys.h. The members of any other model are 0.
+// clang-format off
+#define LIMIT_KEYS(KEY) \
+  KEY(pressure_min, double, -INFINITY, FIXED, NUMBER(ANY_NUMBER)) \
+  KEY(compression_min, double, 0, FIXED, NUMBER({0, 1}), ONLY_IF(self->rho0 != 0)) \
+  KEY(compression_max, double, INFINITY, FIXED, NUMBER({1, INFINITY}), ONLY_IF(self->rho0 != 0))
+#define STRENGTH_KEYS(KEY) \
+  KEY(shear_modulus, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
+  KEY(yield_stress, double, REQUIRED, FIXED, NUMBER(NOT_NEGATIVE))
+#define THERMAL_KEYS(KEY) \
+  KEY(sg_a, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(sg_b, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(specific_heat, double, self->sg_b > 0 || self->strength == STRENGTH_JOHNSON_COOK ? REQUIRED : INFINITY, FIXED, \
+      NUMBER(POSITIVE))
+#define STEINBERG_GUINAN_KEYS(KEY) \
+  KEY(yield_max, double, INFINITY, FIXED, NUMBER({self->yield_stress, INFINITY})) \
+  KEY(sg_beta, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(sg_n, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(sg_yp, double, 0, FIXED, NUMBER(NOT_NEGATIVE))
+#define JOHNSON_COOK_KEYS(KEY) \
+  KEY(jc_b, double, REQUIRED, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(jc_n, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
+  KEY(jc_c, double, REQUIRED, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(jc_m, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
+  KEY(jc_rate, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
+  KEY(jc_rate_min, double, self->jc_rate, FIXED, NUMBER(POSITIVE)) \
+  KEY(room_temperature, double, 300, FIXED, NUMBER(POSITIVE)) \
+  KEY(melt_temperature, double, REQUIRED, FIXED, NUMBER({self->room_temperature, INFINITY, true}))
+#define DAMAGE_KEYS(KEY) \
+  KEY(weibull_k, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
+  KEY(weibull_m, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
+  KEY(seed, uint64_t, 0, FIXED, INTEGER(0, (int64_t)1 << 53)) \
+  KEY(flaws_per_node, double, 1, FIXED, INTEGER(1, 1000)) \
+  KEY(damage_strain, DamageStrain, STRAIN_PSEUDO_PLASTIC, FIXED, KEYWORD(damage_strain_names))
+// clang-format on
+
 typedef struct {
   int eos;  // index into eos_names
   double eos_constants[MAX_MODEL_KEYS];
-  double pressure_min;  // -INFINITY for none
+  double rho0;  // 0 if the equation of state has none
+  LIMIT_KEYS(KEY_MEMBER)
   DensityUpdate density_update;
-  double rho0, compression_min, compression_max;  // all 0 if the equation of state has no rho0
 
   StrengthModel strength;
-  double shear_modulus, yield_stress, specific_heat;
-  double yield_max, sg_a, sg_b, sg_beta, sg_n, sg_yp;
+  STRENGTH_KEYS(KEY_MEMBER)
+  THERMAL_KEYS(KEY_MEMBER)
+  STEINBERG_GUINAN_KEYS(KEY_MEMBER)
+  JOHNSON_COOK_KEYS(KEY_MEMBER)
   Fit cold_fit, melt_fit;
-  double jc_b, jc_n, jc_c, jc_m, jc_rate, jc_rate_min, room_temperature, melt_temperature;
 
   DamageModel damage;
-  DamageStrain damage_strain;
-  double weibull_k, weibull_m, flaws_per_node;
+  DAMAGE_KEYS(KEY_MEMBER)
   double transverse_size;  // the cross-section in 1-D, the thickness in 2-D, and 1 in 3-D
-  uint64_t seed;
 
   unsigned traits;
 } Material;

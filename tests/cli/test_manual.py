@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import h5py
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = {path.name: path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
@@ -91,6 +93,56 @@ def test_the_plain_defaults_are_the_programs(sph):
             assert {expected} == (set(value.split(", ")) if value else {None}), key
             checked += 1
     assert checked > 40
+
+
+def key_rows():
+    """Of each row of a table of keys in the source: its kind of section, its key, and the rest of the row."""
+    kinds = {"HYDRO": "hydro", "EXECUTION": "execution", "STEPPING": "run", "STOP": "run"}
+    kinds |= {"INTERVAL": "output", "OUTPUT": "output"}
+    for path in [*ROOT.glob("physics/**/*.[ch]"), *ROOT.glob("app/**/*.[ch]")]:
+        for table, rows in re.findall(r"#define (\w+)_KEYS\(KEY\)(.*)", path.read_text().replace("\\\n", "")):
+            for row in rows.split(" KEY(")[1:]:
+                yield kinds.get(table, "material"), *row.split(",", 1)
+
+
+def test_every_row_of_keys_is_in_the_manual_with_its_keywords():
+    sections, rows = manual_sections(), list(key_rows())
+    sources = "".join(path.read_text() for top in ("physics", "kernels") for path in (ROOT / top).rglob("*.c"))
+    assert len(rows) > 60
+    for kind, key, rest in rows:
+        assert f"`{key}`" in sections[kind], key
+        for names in re.findall(r"KEYWORD\((\w+)\)", rest):
+            words = re.findall(r'"(\w+)"', re.search(rf"\b{names}\[\] = {{(.*?)}}", sources, re.DOTALL)[1])
+            assert [word for word in words if f"`{word}`" not in PAGES["deck.md"]] == [], key
+
+
+def test_a_restart_fixes_the_keys_that_the_manual_says(sph):
+    deck = with_material(MATERIALS[0])
+    with h5py.File(sph.run(deck, "domain.boundary=periodic", "output.grid=2,2,2").checkpoint) as file:
+        lines = [line.split("\t") for line in file["RunInfo/Settings"][()].decode().splitlines()]
+    table = PAGES["restart.md"].split("| Free | Fixed |")[1].split("\n\n")[0]
+    named = re.findall(r"`\[?(\w+)\]?`", "".join(row.split("|")[2] for row in table.splitlines()[2:]))
+
+    def is_fixed(kind, key):
+        return kind in [*named, "material", "region"] or key in named
+
+    expected = {place for place in settings(sph, deck, "output.grid=2,2,2") if is_fixed(*place)}
+    assert {(kind, key) for kind, _, key, _ in lines if key != "*"} == expected
+    assert [
+        key for kind, key, rest in key_rows() if ("FIXED," in rest and "FREE," not in rest) != is_fixed(kind, key)
+    ] == []
+
+
+def test_the_plain_defaults_of_the_spheral_scheme_are_the_programs(sph):
+    shown = settings(sph, with_material(MATERIALS[0]), "hydro.scheme=spheral")
+    rows = re.findall(
+        r"^\| `(\w+)`(?: in `\[(\w+)\]`)? \|[^|]*\| `?([\w.]+)`? \|.*\|$",
+        manual_sections()["hydro"].split("| Kernel |")[0],
+        re.MULTILINE,
+    )
+    assert len(rows) > 12
+    for key, kind, default in rows:
+        assert shown[kind or "hydro", key] == shown.get(("hydro", default), default), key
 
 
 def test_every_deck_of_the_manual_passes_check(sph):
