@@ -73,11 +73,20 @@ function(sph_add_kernels library)
   endforeach()
 endfunction()
 
-# One header that includes every equation of state, so that a new one needs only its file and its row of the table.
-file(GLOB eos_includes CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} physics/eos/*.h)
-list(TRANSFORM eos_includes REPLACE ".+" "#include \"\\0\"\n")
-list(JOIN eos_includes "" eos_includes)
-file(CONFIGURE OUTPUT generated/every_eos.h CONTENT "${eos_includes}")
+# One header that includes and lists every equation of state: the gases, then the rest, each by name.
+file(GLOB eos_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} physics/eos/*.h)
+foreach(eos_file IN LISTS eos_files)
+  cmake_path(GET eos_file STEM eos)
+  string(APPEND eos_includes "#include \"${eos_file}\"\n")
+  file(STRINGS ${PROJECT_SOURCE_DIR}/${eos_file} condensed REGEX "^#define ${eos}_condensed true")
+  if(condensed)
+    string(APPEND condensed_rows " ROW(${eos})")
+  else()
+    string(APPEND gas_rows " ROW(${eos})")
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT generated/every_eos.h CONTENT
+     "${eos_includes}#define EQUATIONS_OF_STATE(ROW)${gas_rows}${condensed_rows}\n")
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS memory/*.c kernels/*.c neighbor/*.c physics/*.c)
 set(kernel_sources ${host_sources})

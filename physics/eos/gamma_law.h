@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define gamma_law_condensed false
 #define gamma_law_keys \
   { "gamma", 1, NAN }
 

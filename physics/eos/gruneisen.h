@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define gruneisen_condensed true
 #define gruneisen_keys                                                                                        \
   {"rho0", 0, NAN}, {"c0", 0, NAN}, {"s1", -INFINITY, NAN}, {"gamma0", -INFINITY, NAN}, {"s2", -INFINITY, 0}, \
       {"s3", -INFINITY, 0}, {                                                                                 \

@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define isothermal_condensed false
 #define isothermal_keys \
   { "sound_speed", 0, NAN }
 

@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define linear_polynomial_condensed true
 #define linear_polynomial_keys                                                                              \
   {"rho0", 0, NAN}, {"a0", -INFINITY, 0}, {"a1", -INFINITY, 0}, {"a2", -INFINITY, 0}, {"a3", -INFINITY, 0}, \
       {"b0", -INFINITY, 0}, {"b1", -INFINITY, 0}, {                                                         \

@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define murnaghan_condensed true
 #define murnaghan_keys \
   {"rho0", 0, NAN}, {"bulk_modulus", 0, NAN}, { "exponent", 0, NAN }
 

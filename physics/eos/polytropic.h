@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define polytropic_condensed false
 #define polytropic_keys \
   {"polytropic_constant", 0, NAN}, { "polytropic_index", 0, NAN }
 

@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define stiffened_gas_condensed true
 #define stiffened_gas_keys \
   {"gamma", 1, NAN}, { "p_inf", -INFINITY, NAN }
 

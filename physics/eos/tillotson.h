@@ -2,6 +2,7 @@
 #pragma once
 #include "physics/material/thermo.h"
 
+#define tillotson_condensed true
 // Keys ignore case, so Tillotson's A and B are bulk_a and bulk_b.
 #define tillotson_keys                                                                                            \
   {"rho0", 0, NAN}, {"a", -INFINITY, NAN}, {"b", -INFINITY, NAN}, {"bulk_a", 0, NAN}, {"bulk_b", -INFINITY, NAN}, \

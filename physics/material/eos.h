@@ -1,22 +1,10 @@
-// The equations of state. Each has a file in physics/eos/ with a function NAME and a list of deck keys NAME_keys.
+// The equations of state. Each is a file physics/eos/NAME.h with a function NAME, a list of deck keys NAME_keys, and
+// NAME_condensed, which is true of a solid or liquid. CMake lists the files in every_eos.h.
 #pragma once
 #include "every_eos.h"
 #include "physics/material/material.h"
 
-// ROW(name, whether it is a solid or liquid)
-// clang-format off
-#define EQUATIONS_OF_STATE(ROW) \
-  ROW(gamma_law, false)         \
-  ROW(isothermal, false)        \
-  ROW(polytropic, false)        \
-  ROW(stiffened_gas, true)      \
-  ROW(murnaghan, true)          \
-  ROW(linear_polynomial, true)  \
-  ROW(gruneisen, true)          \
-  ROW(tillotson, true)
-// clang-format on
-
-#define EOS_INDEX(name, condensed) EOS_##name,
+#define EOS_INDEX(name) EOS_##name,
 enum { EQUATIONS_OF_STATE(EOS_INDEX) EOS_COUNT };
 
 KERNEL_FN real limit_compression(const Material *material, real density) {
@@ -26,7 +14,7 @@ KERNEL_FN real limit_compression(const Material *material, real density) {
 
 KERNEL_FN Thermo equation_of_state(const Material *material, real density, real energy) {
   Thermo state = thermo(zero(), zero());
-#define EOS_CASE(name, condensed) \
+#define EOS_CASE(name) \
   case EOS_##name: state = name(material->eos_constants, density, energy); break;
   switch (material->eos) {
     EQUATIONS_OF_STATE(EOS_CASE)

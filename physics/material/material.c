@@ -7,10 +7,10 @@ const char *const strength_names[] = {"none", "constant", "steinberg_guinan", "j
 const char *const damage_names[] = {"none", "grady_kipp", NULL};
 const char *const damage_strain_names[] = {"pseudo_plastic", "benz_asphaug", NULL};
 
-#define EOS_NAME(name, condensed) #name,
+#define EOS_NAME(name) #name,
 const char *const eos_names[] = {EQUATIONS_OF_STATE(EOS_NAME) NULL};
 
-#define EOS_INFO(name, condensed) {(const ModelKey[]){name##_keys, {NULL}}, condensed},
+#define EOS_INFO(name) {(const ModelKey[]){name##_keys, {NULL}}, name##_condensed},
 static const EosInfo eos_infos[] = {EQUATIONS_OF_STATE(EOS_INFO)};
 
 EosInfo eos_info(int eos) { return eos_infos[eos]; }

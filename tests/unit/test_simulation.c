@@ -1,12 +1,14 @@
 // Steps from states that no deck can describe.
 #include <stdio.h>
 
+#include "physics/material/eos.h"
 #include "physics/simulation.h"
 #include "tests/unit/support.h"
 
 enum { SIDE = 7, NODES = SIDE * SIDE * SIDE };
 
-static const Material gas = {.eos_constants = {5.0 / 3}, .pressure_min = -INFINITY, .density_update = DENSITY_SUM};
+static const Material gas = {
+    .eos = EOS_gamma_law, .eos_constants = {5.0 / 3}, .pressure_min = -INFINITY, .density_update = DENSITY_SUM};
 static const double shear[3][3] = {{0.1, 0.2, -0.3}, {0.05, -0.2, 0.4}, {-0.15, 0.25, 0.3}};
 
 // Jittered gas between walls, with the velocity `shear` times x. The first `coincident` nodes share one point, and if
