@@ -28,6 +28,8 @@ typedef struct {
   unsigned needs;  // the field exists if this is 0, or shares a bit with the features of the run
   Dimensions unit;
   const char *dataset;  // its name in snapshots; NULL leaves it out
+  bool optional;        // a checkpoint may lack it
+  double fallback;      // each value is then this
 } FieldSpec;
 
 typedef struct {

@@ -31,7 +31,9 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
 
       {"energy_reserve", &simulation->health.reserve, 1, .optional = true},
       {"longest_step", &simulation->health.longest_step, 1, .optional = true},
-      {"symptoms_seen", simulation->health.seen, SYMPTOM_COUNT, .optional = true},
+      {"seen_negative_gas", &simulation->health.seen[SYMPTOM_NEGATIVE_GAS], 1, .optional = true},
+      {"seen_collapsed_step", &simulation->health.seen[SYMPTOM_COLLAPSED_STEP], 1, .optional = true},
+      {"seen_debt", &simulation->health.seen[SYMPTOM_DEBT], 1, .optional = true},
 
       {"most_at_h_max", &simulation->most_at_h_max, 1},
       {"neighbor_sum", &simulation->neighbor_sum, 1},
@@ -40,9 +42,11 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
       {"transfer_bytes", &simulation->traffic.transfer_bytes, 1, HELD_IN_PARTS},
       {"bytes_sent", &simulation->traffic.bytes_sent, 1, HELD_IN_PARTS},
       {"messages_sent", &simulation->traffic.messages_sent, 1, HELD_IN_PARTS},
-      {"phase_seconds", simulation->seconds, PHASE_COUNT, HELD_APART},
   };
   for (size_t k = 0; k < sizeof all / sizeof *all; k++) visit(context, all[k]);
+#define VISIT_TIMER(phase, text) \
+  visit(context, (Carried){"seconds_" text, &simulation->seconds[phase], 1, HELD_APART, .optional = true});
+  PHASES(VISIT_TIMER)
 }
 
 bool simulation_resume(Simulation *simulation) {

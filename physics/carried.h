@@ -14,7 +14,8 @@ typedef struct {
   double *values;
   int count;
   Holding holding;
-  bool optional;  // older checkpoints lack it, and leave it 0
+  bool optional;    // a checkpoint may lack it
+  double fallback;  // each value is then this
 } Carried;
 
 typedef void CarriedVisitor(void *context, Carried carried);

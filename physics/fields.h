@@ -52,7 +52,7 @@
   ROW(ALPHA, "alpha", SCALAR, RATE, CULLEN_DEHNEN, {0}) \
   ROW(PEAK_ALPHA, "peak_alpha", SCALAR, RATE, CULLEN_DEHNEN, {0}) \
   ROW(LAST_DIVERGENCE, "last_divergence", SCALAR, RATE, CULLEN_DEHNEN, {0, 0, -1}) \
-  ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}) \
+  ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}, .optional = true) \
   ROW(SETTLED, "settled", SCALAR, RATE, SETTLING, {0}) \
  \
   ROW(PREVIOUS_VELOCITY_GRADIENT, "previous_velocity_gradient", TENSOR, SCRATCH, VISCOSITY_READS_GRADIENT, {0, 0, -1}) \

@@ -4,8 +4,7 @@
 #include "physics/smoothing/smoothing.h"
 #include "physics/solver.h"
 
-const char *const phase_names[] = {"decompose", "ghosts", "sort",   "search",  "density", "switch", "time_step",
-                                   "gradient",  "force",  "energy", "advance", "totals",  NULL};
+const char *const phase_names[] = {PHASES(PHASE_TEXT) NULL};
 
 static unsigned viscosity_form(const Hydro *hydro) {
   const unsigned kinds[] = {0, LIMITED_VISCOSITY, TENSOR_VISCOSITY}, switches[] = {0, MORRIS_MONAGHAN, CULLEN_DEHNEN};

@@ -3,27 +3,11 @@
 #include "kernels/executor.h"
 #include "physics/fields.h"
 #include "physics/health.h"
+#include "physics/phases.h"
 #include "physics/settings.h"
 
 // On one rank: node indices are ints, and ghosts need room too.
 #define MAX_NODES 1500000000LL
-
-typedef enum {
-  PHASE_DECOMPOSE,
-  PHASE_GHOSTS,
-  PHASE_SORT,
-  PHASE_SEARCH,
-  PHASE_DENSITY,
-  PHASE_SWITCH,
-  PHASE_TIME_STEP,
-  PHASE_GRADIENT,
-  PHASE_FORCE,
-  PHASE_ENERGY,
-  PHASE_ADVANCE,
-  PHASE_TOTALS,
-  PHASE_COUNT
-} Phase;
-extern const char *const phase_names[];
 
 typedef struct {
   double kinetic, internal, absolute_internal, momentum[3];

@@ -8,7 +8,8 @@
 // Follows NAME in the name of the file.
 #define CHECKPOINT_SUFFIX "_restart.hdf5"
 
-enum { CHECKPOINT_FORMAT_VERSION = 1 };
+// Every version from 1 up to this opens. A new name that has a fallback needs no new version.
+enum { CHECKPOINT_FORMAT_VERSION = 2 };
 
 #define CHECKPOINT_INFO "/RunInfo"
 #define CHECKPOINT_NUMBERS "/Run"

@@ -23,10 +23,22 @@ static bool verify(Checkpoint *checkpoint, DatasetPaths paths, Checksum found) {
   return stored == found.crc || refuse(checkpoint, cause);
 }
 
+// One that has lost only its data, or only its checksum, is damaged and not absent.
+static bool is_absent(const Checkpoint *checkpoint, DatasetPaths paths) {
+  return !hdf5_has(&checkpoint->file, paths.data) && !hdf5_has(&checkpoint->file, paths.checksum);
+}
+
+static bool require(Checkpoint *checkpoint, DatasetPaths paths) {
+  char cause[128];
+  snprintf(cause, sizeof cause, "it is damaged: %s is missing", paths.data);
+  return hdf5_has(&checkpoint->file, paths.data) || refuse(checkpoint, cause);
+}
+
 static bool read_numbers(Checkpoint *checkpoint, const char *name, hid_t type, size_t count, void *values) {
   const DatasetPaths paths = dataset_paths(CHECKPOINT_NUMBERS, name);
   const Extent all = array_extent(count);
-  return hdf5_read_part(&checkpoint->file, paths.data, type, all, (Part){.extent = all}, values) &&
+  return require(checkpoint, paths) &&
+         hdf5_read_part(&checkpoint->file, paths.data, type, all, (Part){.extent = all}, values) &&
          verify(checkpoint, paths, checksum_extend((Checksum){0}, values, count * H5Tget_size(type)));
 }
 
@@ -38,9 +50,10 @@ static bool check_format(Checkpoint *checkpoint) {
   if (hdf5_has(file, "/PartType0"))
     return refuse(checkpoint, "it is a snapshot, not a checkpoint; `file` in a [region] starts a new run from one");
   char cause[128];
-  snprintf(cause, sizeof cause, "its format version is %g, and this sph reads version %d", version,
+  snprintf(cause, sizeof cause, "its format version is %g, and this sph reads versions 1 to %d", version,
            CHECKPOINT_FORMAT_VERSION);
-  return version == CHECKPOINT_FORMAT_VERSION || refuse(checkpoint, cause);
+  return (version >= 1 && version <= CHECKPOINT_FORMAT_VERSION && version == floor(version)) ||
+         refuse(checkpoint, cause);
 }
 
 // NULL after a failure. Free it.
@@ -95,10 +108,41 @@ int64_t checkpoint_own_nodes(const Checkpoint *checkpoint) {
   return own_share(checkpoint).end - own_share(checkpoint).first;
 }
 
+// Version 1 holds these numbers by position, in arrays.
+enum { LONGEST_ARRAY = 12 };
+static const struct {
+  const char *name;
+  int count;
+  const char *members[LONGEST_ARRAY];
+} old_arrays[] = {
+    {"phase_seconds",
+     12,
+     {"seconds_decompose", "seconds_ghosts", "seconds_sort", "seconds_search", "seconds_density", "seconds_switch",
+      "seconds_time_step", "seconds_gradient", "seconds_force", "seconds_energy", "seconds_advance", "seconds_totals"}},
+    {"symptoms_seen", 3, {"seen_negative_gas", "seen_collapsed_step", "seen_debt"}},
+};
+
+static bool read_from_old_array(Checkpoint *checkpoint, Carried carried) {
+  for (size_t a = 0; a < sizeof old_arrays / sizeof *old_arrays; a++) {
+    for (int k = 0; k < old_arrays[a].count; k++) {
+      if (strcmp(old_arrays[a].members[k], carried.name) != 0) continue;
+      if (is_absent(checkpoint, dataset_paths(CHECKPOINT_NUMBERS, old_arrays[a].name))) return false;
+      double values[LONGEST_ARRAY] = {0};
+      read_numbers(checkpoint, old_arrays[a].name, H5T_NATIVE_DOUBLE, old_arrays[a].count, values);
+      *carried.values = values[k];
+      return true;
+    }
+  }
+  return false;
+}
+
 static void read_carried(void *context, Carried carried) {
   Checkpoint *checkpoint = context;
-  if (carried.optional && !hdf5_has(&checkpoint->file, dataset_paths(CHECKPOINT_NUMBERS, carried.name).data)) return;
-  read_numbers(checkpoint, carried.name, H5T_NATIVE_DOUBLE, carried.count, carried.values);
+  if (!carried.optional || !is_absent(checkpoint, dataset_paths(CHECKPOINT_NUMBERS, carried.name))) {
+    read_numbers(checkpoint, carried.name, H5T_NATIVE_DOUBLE, carried.count, carried.values);
+  } else if (!read_from_old_array(checkpoint, carried)) {
+    for (int k = 0; k < carried.count; k++) carried.values[k] = carried.fallback;
+  }
   if (carried.holding == HELD_IN_PARTS && checkpoint->ranks->rank > 0)
     memset(carried.values, 0, sizeof(double) * carried.count);
 }
@@ -115,13 +159,13 @@ static void read_field(Checkpoint *checkpoint, FieldList *fields, int index) {
   const size_t width = field_specs[index].shape, count = fields->nodes;
   const DatasetPaths paths = dataset_paths(CHECKPOINT_FIELDS, field_specs[index].name);
   char *field = field_view(fields, index, SPACE_HOST, ACCESS_WRITE).data;
-  if (index == EXPOSURE && field && !hdf5_has(&checkpoint->file, paths.data)) {  // the run has just changed its rate
-    memset(field, 0, sizeof(double) * count);
+  if (field_specs[index].optional && is_absent(checkpoint, paths)) {
+    for (size_t k = 0; field && k < width * fields->stride; k++) ((double *)field)[k] = field_specs[index].fallback;
     return;
   }
   uint64_t *rows = calloc(count * width + 1, sizeof *rows);
   if (!rows) fail(status, STATUS_RUN_FAILED, "out of memory while reading %s", checkpoint->file.path);
-  if (rows && is_ok(status) &&
+  if (rows && is_ok(status) && require(checkpoint, paths) &&
       hdf5_read_part(&checkpoint->file, paths.data, field_type(index), table_extent(checkpoint->nodes, width),
                      (Part){{own_share(checkpoint).first}, table_extent(count, width)}, rows)) {
     for (size_t i = 0; i < count; i++) {

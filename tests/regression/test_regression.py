@@ -10,10 +10,12 @@ import os
 import shutil
 from pathlib import Path
 
+import h5py
 import pytest
 
 HERE = Path(__file__).resolve().parent
 DECKS = sorted((HERE / "decks").glob("*.deck"))
+RELEASED_TIMERS = "decompose ghosts sort search density switch time_step gradient force energy advance totals".split()
 
 
 @pytest.mark.parametrize("backend", ["serial", "openmp"])
@@ -26,14 +28,27 @@ def test_a_deck_ends_in_its_stored_state(sph, deck, backend):
     sph.command("compare", final, stored, "--rtol", "1e-10")
 
 
-def test_files_of_format_version_1_still_open(sph):
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_files_of_each_format_version_still_open(sph, version):
     """The stored checkpoint is of step 4, and the stored snapshot of step 8."""
-    folder = HERE / "formats" / "1"
+    folder = HERE / "formats" / version
     final = sph.run(folder / "plate.deck", f"--restart={folder / 'checkpoint.hdf5'}")
     assert list(final.history["step"]) == [5, 6, 7, 8]
-    assert "continues as it began, with strain_rate = gradient" in final.report["warnings"][0]
+    assert ("continues as it began, with strain_rate = gradient" in str(final.report["warnings"])) == (version == "1")
     sph.command("compare", final.snapshots[-1], folder / "snapshot.hdf5", "--rtol", "1e-10")
     assert len(sph.command("export", folder / "snapshot.hdf5").stdout.splitlines()) == 2 + 25
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_the_report_keeps_each_stored_timer_under_its_name(sph, version):
+    folder = HERE / "formats" / version
+    with h5py.File(folder / "checkpoint.hdf5") as file:
+        run = file["Run"]
+        stored = run["phase_seconds"][:] if version == "1" else [run[f"seconds_{key}"][0] for key in RELEASED_TIMERS]
+    timers = sph.run(folder / "plate.deck", f"--restart={folder / 'checkpoint.hdf5'}", "run.max_steps=4").report[
+        "timers"
+    ]
+    assert [timers[key] for key in RELEASED_TIMERS] == pytest.approx(stored, rel=1e-12, abs=0)
 
 
 def test_a_history_without_the_work_goes_on_with_its_own_columns(sph):

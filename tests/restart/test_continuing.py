@@ -205,9 +205,17 @@ def test_a_restart_needs_no_file_of_initial_nodes(sph, tmp_path):
     assert_same_run(sph.repeat(first, "run.max_steps=6", "--restart"), whole)
 
 
+def test_a_timer_that_is_absent_starts_at_0_and_an_unknown_one_is_ignored(sph):
+    first = sph.run(IMPACT, "run.max_steps=4")
+    with h5py.File(first.checkpoint, "r+") as file:
+        for group in ("Run", "Checksums/Run"):
+            file[group].move("seconds_force", "seconds_unknown")
+    assert sph.repeat(first, "--restart").report["timers"] == first.report["timers"] | {"force": 0}
+
+
 def test_every_dataset_has_its_crc32(sph):
     with h5py.File(sph.run(IMPACT).checkpoint) as file:
-        assert file["RunInfo"].attrs["FormatVersion"] == 1
+        assert file["RunInfo"].attrs["FormatVersion"] == 2
         assert np.array_equal(file["Nodes/id"], np.arange(288) + 1)
         for group in ("RunInfo", "Run", "Nodes"):
             for name, dataset in file[group].items():

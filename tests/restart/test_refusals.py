@@ -79,7 +79,18 @@ def test_one_wrong_bit_is_found(sph, first, path):
     assert f"{path} fails its checksum" in refusal(sph, first)
 
 
-def test_a_later_format_is_refused(sph, first):
+@pytest.mark.parametrize("version", [0, 3])
+def test_an_unknown_format_is_refused(sph, first, version):
     with h5py.File(first.checkpoint, "r+") as file:
-        file["RunInfo"].attrs["FormatVersion"] = 2
-    assert "format version is 2" in refusal(sph, first)
+        file["RunInfo"].attrs["FormatVersion"] = version
+    assert f"format version is {version}" in refusal(sph, first)
+
+
+@pytest.mark.parametrize(
+    "paths", ["/Nodes/stress /Checksums/Nodes/stress", "/Run/h_max /Checksums/Run/h_max", "/Run/seconds_force"]
+)
+def test_a_name_that_must_be_there_is_missed(sph, first, paths):
+    with h5py.File(first.checkpoint, "r+") as file:
+        for path in paths.split():
+            del file[path]
+    assert f"it is damaged: {paths.split()[0]} is missing" in refusal(sph, first)
