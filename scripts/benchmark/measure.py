@@ -26,6 +26,7 @@ class Timing:
     updates_per_second: float
     bytes_per_node: float
     report: dict[str, Any] = field(default_factory=dict)  # empty for SWIFT
+    baseline: "Timing | None" = None  # of the same run by another build, straight afterwards
 
 
 Contestant = Callable[[Path], Timing]
@@ -55,6 +56,8 @@ def take_turns(contestants: Mapping[str, Contestant], repeats: int, scratch: Pat
                 timing = measure(Path(folder))
             timings[name].append(timing)
             figures = f"{timing.updates_per_second:.2e} updates/s, {timing.process_seconds:.2f} s in all"
+            if timing.baseline:
+                figures += f"; baseline {timing.baseline.updates_per_second:.2e} updates/s"
             print(f"run {repeat}, {name}: {figures}", file=sys.stderr)
     return timings
 

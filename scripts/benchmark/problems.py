@@ -1,6 +1,7 @@
 """What each problem runs, and the table it prints."""
 
 import math
+import re
 import statistics
 from argparse import Namespace
 from dataclasses import replace
@@ -19,9 +20,16 @@ CONTRAST = Path(__file__).with_name("contrast.deck")
 NORMS = ("density_l1", "velocity_l1", "pressure_l1")
 SWIFT_NORMS = {32: (0.364, 0.415, 0.670), 64: (0.302, 0.279, 0.500)}
 
+OPTIONS = ("conduction=0", "balsara=true", "grad_h=false")
+SPARE_LIQUID = (
+    "region.box.material=gas",
+    *(f"material.spare.{key}" for key in ("eos=murnaghan", "rho0=1", "bulk_modulus=1", "exponent=7")),
+)
+
 
 def rows(options: Namespace, deck: Path) -> list[Run]:
-    shared = {key: getattr(options, key) for key in ("program", "size", "steps", "threads", "ranks", "launcher")}
+    keys = ("program", "baseline", "size", "steps", "threads", "ranks", "launcher")
+    shared = {key: getattr(options, key) for key in keys}
     return [
         Run(deck=deck, scheme=scheme, precision=precision, overrides=tuple(options.overrides), **shared)
         for scheme, precision in options.rows
@@ -39,7 +47,8 @@ def workers(ranks: int, threads: int) -> str:
 def print_heading(options: Namespace) -> None:
     length = counted(options.steps, "step") if options.steps else "whole process"
     team = workers(options.ranks, options.threads)
-    print(f"{options.problem}: {options.size}^3 nodes, {length}, {team}, median of {options.repeats}")
+    size = f"about {options.nodes}" if options.problem == "decks" else f"{options.size}^3"
+    print(f"{options.problem}: {size} nodes, {length}, {team}, median of {options.repeats}")
 
 
 def race(options: Namespace, deck: Path, settings: swift.Settings, scratch: Path) -> tuple[Timings, list[str]]:
@@ -121,6 +130,43 @@ def shapes(options: Namespace, scratch: Path) -> Timings:
         for run in rows(options, STIR)
     ]
     return compare_with_first(options, groups, scratch)
+
+
+def hydro_options(options: Namespace, scratch: Path) -> Timings:
+    cases = {"stir": (), **{text: (f"hydro.{text}",) for text in OPTIONS}, "a spare material": SPARE_LIQUID}
+    groups = [{case: replace(run, options=settings) for case, settings in cases.items()} for run in rows(options, STIR)]
+    return compare_with_first(options, groups, scratch)
+
+
+def scaled(run: Run, nodes: int) -> Run:
+    """Each deck's node count goes as some power of its constant n."""
+    size = int(re.findall(r"(?m)^n = (\d+)", run.deck.read_text())[0])
+    usual, doubled = (replace(run, size=n).count_nodes() for n in (size, 2 * size))
+    return replace(run, size=max(1, round(size * (nodes / usual) ** (1 / math.log2(doubled / usual)))))
+
+
+def decks(options: Namespace, scratch: Path) -> Timings:
+    """The decks' bounds are for their own sizes, so none is verified."""
+    runs = {}
+    for deck in sorted((ROOT / "inputs").glob("*.deck")):
+        for row in rows(options, deck):
+            run = replace(row, scheme=None, overrides=("output.snapshots=false", *row.overrides)).unverified(scratch)
+            try:
+                run = scaled(run, options.nodes)
+                replace(run, program=run.baseline or run.program).count_nodes()
+            except ValueError as refusal:
+                print(f"{run.name} is left out: {refusal}")
+            else:
+                runs[run.name] = run
+    timings = take_turns({name: run.time for name, run in runs.items()}, options.repeats, scratch)
+    table = [["", "n", "nodes", "neighbours", "updates/s", "slowest", "fastest"]]
+    for name, turns in timings.items():
+        report = turns[0].report
+        sizes = [str(runs[name].size), str(report["nodes"]), f"{report['mean_neighbors']:.1f}"]
+        table.append([name, *sizes, *speed_cells(turns)])
+    print_heading(options)
+    print_columns(table)
+    return timings
 
 
 def ranks(options: Namespace, scratch: Path) -> Timings:

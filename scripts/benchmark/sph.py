@@ -1,9 +1,11 @@
 """Describes one run of sph, and times it."""
 
 import json
+import re
 import shlex
+import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmark.measure import Timing, execute, fail
@@ -33,7 +35,7 @@ SCHEMES = {
 class Run:
     program: str
     deck: Path
-    scheme: str
+    scheme: str | None  # None keeps the deck's
     precision: str
     size: int
     steps: int | None
@@ -41,20 +43,47 @@ class Run:
     ranks: int
     launcher: str
     overrides: tuple[str, ...]
+    baseline: str | None = None
+    options: tuple[str, ...] = ()  # settings that change the scheme
 
     @property
     def name(self) -> str:
-        return f"{self.scheme}:{self.precision}"
+        return f"{self.scheme or self.deck.stem}:{self.precision}"
 
     def command(self) -> list[str]:
         """Of two settings of a key the later wins, so the user's overrides beat the size but not the row's name."""
         extent = [f"constants.n={self.size}", *([f"run.max_steps={self.steps}"] if self.steps else [])]
-        settings = [*extent, *self.overrides, *SCHEMES[self.scheme], f"execution.precision={self.precision}"]
+        scheme = SCHEMES[self.scheme] if self.scheme else ()
+        settings = [*extent, *self.overrides, *scheme, *self.options, f"execution.precision={self.precision}"]
         flags = ["--threads", str(self.threads), "--output", "output", "--quiet"]
         launcher = [*shlex.split(self.launcher), "-n", str(self.ranks)] if self.ranks > 1 else []
         return [*launcher, self.program, str(self.deck), *settings, *flags]
 
+    def unverified(self, folder: Path) -> "Run":
+        """The same run from a copy of the deck without [verify], whose keys an older build may not know."""
+        deck = folder / self.deck.name
+        deck.write_text(re.sub(r"(?ms)^\[verify\].*?(?=^\[|\Z)", "", self.deck.read_text()))
+        overrides = tuple(text for text in self.overrides if not text.startswith("verify."))
+        return replace(self, deck=deck, overrides=overrides)
+
+    def count_nodes(self) -> int:
+        """Raises ValueError, with the program's message, if it refuses the deck."""
+        command = [word for word in replace(self, ranks=1).command() if word != "--quiet"]
+        done = subprocess.run([*command, "--check"], capture_output=True, text=True, check=False)
+        found = re.search(r"^# (\d+) nodes", done.stdout, re.MULTILINE)
+        if done.returncode or not found:
+            raise ValueError(done.stderr.strip())
+        return int(found[1])
+
     def time(self, folder: Path) -> Timing:
+        timing = self.time_alone(folder)
+        if not self.baseline:
+            return timing
+        other = folder / "baseline"
+        other.mkdir()
+        return replace(timing, baseline=replace(self.unverified(other), program=self.baseline).time_alone(other))
+
+    def time_alone(self, folder: Path) -> Timing:
         """A missed bound is left for the tables to show: the decks' bounds are for the default scheme in double."""
         process = execute(self.command(), folder)
         report_file = folder / "output" / "report.json"

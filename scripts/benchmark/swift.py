@@ -92,7 +92,7 @@ def write_nodes(ours: Run, scratch: Path) -> int:
     """Turns our first snapshot into SWIFT's initial conditions, and returns the node count."""
     import h5py  # only a comparison with SWIFT needs it
 
-    replace(ours, overrides=(*ours.overrides, "run.max_steps=1", "output.snapshots=true")).time(scratch)
+    replace(ours, overrides=(*ours.overrides, "run.max_steps=1", "output.snapshots=true")).time_alone(scratch)
     (snapshot,) = (scratch / "output").glob("*_0000.hdf5")
     with h5py.File(snapshot) as source, h5py.File(scratch / "initial.hdf5", "w") as target:
         source.copy("Header", target)
