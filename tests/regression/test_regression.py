@@ -18,6 +18,12 @@ DECKS = sorted((HERE / "decks").glob("*.deck"))
 RELEASED_TIMERS = "decompose ghosts sort search density switch time_step gradient force energy advance totals".split()
 
 
+def assert_agrees(sph, snapshot, stored):
+    """In every stored dataset; the program may have gained others."""
+    with h5py.File(stored) as file:
+        sph.command("compare", snapshot, stored, "--rtol", "1e-10", "--fields", ",".join(file["PartType0"]))
+
+
 @pytest.mark.parametrize("backend", ["serial", "openmp"])
 @pytest.mark.parametrize("deck", DECKS, ids=lambda deck: deck.stem)
 def test_a_deck_ends_in_its_stored_state(sph, deck, backend):
@@ -25,7 +31,7 @@ def test_a_deck_ends_in_its_stored_state(sph, deck, backend):
     final = sph.run(deck, "--backend", backend).snapshots[-1]
     if backend == "serial" and os.environ.get("SPH_STORE_SNAPSHOTS") == "1":
         shutil.copyfile(final, stored)
-    sph.command("compare", final, stored, "--rtol", "1e-10")
+    assert_agrees(sph, final, stored)
 
 
 @pytest.mark.parametrize("version", ["1", "2"])
@@ -35,7 +41,7 @@ def test_files_of_each_format_version_still_open(sph, version):
     final = sph.run(folder / "plate.deck", f"--restart={folder / 'checkpoint.hdf5'}")
     assert list(final.history["step"]) == [5, 6, 7, 8]
     assert ("continues as it began, with strain_rate = gradient" in str(final.report["warnings"])) == (version == "1")
-    sph.command("compare", final.snapshots[-1], folder / "snapshot.hdf5", "--rtol", "1e-10")
+    assert_agrees(sph, final.snapshots[-1], folder / "snapshot.hdf5")
     assert len(sph.command("export", folder / "snapshot.hdf5").stdout.splitlines()) == 2 + 25
 
 
