@@ -3,8 +3,9 @@
 //   PASS                       the name given to DECLARE_PAIR_PASS; in single precision, _mixed is added
 //   Args, In, Out              the arguments; what a pair reads of a node; what it sums for a node
 //   form_of(args)              the Form of this call
-//   FAST_FORMS(DO)             DO(name, form) for each form that gets code of its own; the others share one
-//   FREE_OPTIONS               if any: bits that change no record, which that code too tests as it runs
+//   FAST_FORMS(DO)             DO(name, form, free) for each form that gets code of its own; the others share one. That
+//                              code also serves with any of the bits `free`, which it tests as it runs.
+//   DIVIDES_AHEAD              if its own chain is so long that a CPU should find 1 / r a step ahead too
 //   list_in(record, form, in), list_out(record, form, out)
 //                              their members (record.h); In starts with the position, as `x` or as POSITION_OF(in)
 //   prepare(args, form, nodes, in)
@@ -18,14 +19,11 @@
 #include "kernels/node_loop.h"
 #include "kernels/pair.h"
 
-#ifndef FREE_OPTIONS
-#define FREE_OPTIONS 0
-#endif
 #ifndef POSITION_OF
 #define POSITION_OF(in) (in).x
 #endif
-#define HAS_FORM(form, fast) (((form) & ~(Form)FREE_OPTIONS) == (fast))
-#define WITH_OPTIONS(form, fast) ((fast) | ((form)&FREE_OPTIONS))
+#define HAS_FORM(form, fast, free) (((form) & ~(Form)(free)) == (fast))
+#define WITH_FREE(form, fast, free) ((fast) | ((form) & (free)))
 
 #define PASS_NAME BY_PRECISION(PASS, JOIN(PASS, mixed))
 
@@ -105,7 +103,7 @@ static void sum_pass(Executor *executor, const void *args, const PairListView *p
   if (is_ok(executor->status)) launch_sum(executor, (const Args *)args, form_of((const Args *)args), pairs, records);
 }
 
-#define OR_HAS_FORM(name, fast) || HAS_FORM(form_of((const Args *)args), fast)
+#define OR_HAS_FORM(name, fast, free) || HAS_FORM(form_of((const Args *)args), fast, free)
 static bool is_fast(const void *args) { return !args FAST_FORMS(OR_HAS_FORM); }
 
 BACKEND_TABLE(PairPass, PASS_NAME) = {is_fast, record_size, pack_pass, sum_pass};

@@ -99,6 +99,9 @@ KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate
       small ? separation(POSITION_OF(a), POSITION_OF(next)) : separation_from(rows, form, POSITION_OF(a), next_partner);
   real left = cursor.lengths;
   for (int steps = cursor.steps; steps > 0; steps--, left -= 1) {
+#if !defined(ESTIMATES_ROOTS) && !defined(DIVIDES_AHEAD)
+    ahead.inverse_r = keep(positive(ahead.r), 1 / ahead.r);
+#endif
     const Pair pair = {positive(left), cursor.entry, mode != ACCUMULATE_GATHER, ahead};
     memcpy(partner, next_partner, sizeof partner);
     if (small) b = next;
@@ -148,13 +151,13 @@ static void finish_run(const Rows *rows, Form form) {
 
 // Calls RUN with a constant form if it is a fast one. The plain reference and checked builds do without.
 #if LANES > 1 && !defined(SPH_CHECKED)
-#define RUN_IF_FORM(name, fast)                                     \
-  if (HAS_FORM(form, fast)) {                                       \
-    RUN(WITH_OPTIONS(form, fast), in_stride(fast) <= SMALL_RECORD); \
-    return;                                                         \
+#define RUN_IF_FORM(name, fast, free)                                  \
+  if (HAS_FORM(form, fast, free)) {                                    \
+    RUN(WITH_FREE(form, fast, free), in_stride(fast) <= SMALL_RECORD); \
+    return;                                                            \
   }
 #else
-#define RUN_IF_FORM(name, fast)
+#define RUN_IF_FORM(name, fast, free)
 #endif
 #ifndef SMALL_RECORD
 #define SMALL_RECORD 16

@@ -74,18 +74,18 @@ DEVICE_KERNEL(JOIN(PASS_NAME, finish), PassLaunch, finish_thread)
   DEVICE_KERNEL(STAGE_NAME(stage, name), PassLaunch, stage##_##name##_thread)
 #define FORM_KERNELS(name, form) \
   STAGE_KERNEL(pack, name, form) STAGE_KERNEL(gather, name, form) STAGE_KERNEL(atomic, name, form)
-#define FAST_KERNELS(name, fast) FORM_KERNELS(name, WITH_OPTIONS(form_of(&launch->args), fast))
+#define FAST_KERNELS(name, fast, free) FORM_KERNELS(name, WITH_FREE(form_of(&launch->args), fast, free))
 FAST_FORMS(FAST_KERNELS)
 FORM_KERNELS(general, form_of(&launch->args))
 
-#define LAUNCH_IF_FORM(stage, name, fast)                     \
-  if (HAS_FORM(form, fast)) {                                 \
+#define LAUNCH_IF_FORM(stage, name, fast, free)               \
+  if (HAS_FORM(form, fast, free)) {                           \
     LAUNCH(executor, STAGE_NAME(stage, name), count, launch); \
     return;                                                   \
   }
-#define PACK_IF_FORM(name, fast) LAUNCH_IF_FORM(pack, name, fast)
-#define GATHER_IF_FORM(name, fast) LAUNCH_IF_FORM(gather, name, fast)
-#define ATOMIC_IF_FORM(name, fast) LAUNCH_IF_FORM(atomic, name, fast)
+#define PACK_IF_FORM(name, fast, free) LAUNCH_IF_FORM(pack, name, fast, free)
+#define GATHER_IF_FORM(name, fast, free) LAUNCH_IF_FORM(gather, name, fast, free)
+#define ATOMIC_IF_FORM(name, fast, free) LAUNCH_IF_FORM(atomic, name, fast, free)
 #define STAGE_LAUNCHER(stage, IF_FORM)                                                                \
   static void stage##_stage(Executor *executor, Form form, int64_t count, const PassLaunch *launch) { \
     (void)form;                                                                                       \

@@ -11,6 +11,7 @@ enum { MOST_SLOTTED_LEAVES = (UINT16_MAX - CLUSTER_NODES) / BRANCH };
 typedef struct {
   int first_node, nodes;
   const int *leaves;
+  const uint16_t *paired;  // the points of each leaf that are in any hit
   int leaf_count;
   const Hit *hits;
   size_t hits_start[CLUSTER_NODES + 1];
@@ -64,12 +65,10 @@ static void book_group(Cluster *cluster, int group) {
 // a number for each point of the cluster's leaves, and `list` as many and a leaf more. Returns the table's size.
 static int make_table(const Cluster *cluster, View points, const Picks *picks, uint16_t *list, uint16_t *slot_of,
                       int *table) {
-  uint16_t *paired = memset(slot_of, 0, sizeof(uint16_t) * cluster->leaf_count), *end = list;
-  for (size_t h = 0; h < cluster->hits_start[CLUSTER_NODES]; h++)
-    paired[cluster->hits[h].leaf] |= cluster->hits[h].points;
+  uint16_t *end = list;
   Octet places[] = {{0, 1, 2, 3, 4, 5, 6, 7}, {8, 9, 10, 11, 12, 13, 14, 15}};
   for (int k = 0; k < cluster->leaf_count; k++, places[0] += BRANCH, places[1] += BRANCH)
-    end = append_chosen(picks, end, paired[k], places);
+    end = append_chosen(picks, end, cluster->paired[k], places);
 
   int size = 0;
   for (; size < cluster->nodes; size++) table[size] = cluster->first_node + size;

@@ -18,7 +18,7 @@ typedef struct {
 
 // Lengths count from the middle of a patch, in units of about its largest radius. Radii are widened by any rounding.
 enum { SCREEN_MINUS_RADIUS_SQUARED = 3, SCREEN_POINT_FLOATS };
-enum { SCREEN_HI = SCREEN_POINT_FLOATS, SCREEN_LEAF = SCREEN_HI + 3, SCREEN_BOX_FLOATS };
+enum { SCREEN_HALF_WIDTH = SCREEN_POINT_FLOATS, SCREEN_LEAF = SCREEN_HALF_WIDTH + 3, SCREEN_BOX_FLOATS };
 typedef struct {
   float *of[SCREEN_BOX_FLOATS];
   int count;
@@ -27,6 +27,7 @@ typedef struct {
 // Each array needs room for the patch's leaves, and BRANCH more.
 typedef struct {
   float (*points)[SCREEN_POINT_FLOATS][BRANCH];
+  uint16_t *paired;   // gains the points of each leaf's hits
   Boxes all, nearer;  // those of the patch's leaves, and those near some of its nodes
   int own_leaf;       // of the last node screened
   double scale, centre[3], error;

@@ -4,7 +4,7 @@
 #include "neighbor/tree.h"
 
 typedef struct {
-  Vec lo, hi;
+  Vec centre, half_width;
   real minus_radius_squared;
 } Reach;
 
@@ -18,11 +18,10 @@ KERNEL_FN real sum_of_squares(real start, Vec v) { return start + v.x * v.x + v.
 
 // Negative for the boxes within reach.
 KERNEL_FN real excess_of_boxes(const Boxes *boxes, int at, Reach reach) {
-  const Vec lo = vec_from(boxes->of, at), hi = vec_from(boxes->of + SCREEN_HI, at);
-  const Vec apart = vec(gap(lo.x, hi.x, reach.lo.x, reach.hi.x), gap(lo.y, hi.y, reach.lo.y, reach.hi.y),
-                        gap(lo.z, hi.z, reach.lo.z, reach.hi.z));
-  return sum_of_squares(real_min(load_lanes(boxes->of[SCREEN_MINUS_RADIUS_SQUARED] + at), reach.minus_radius_squared),
-                        apart);
+  const Vec half_widths = vec_add(vec_from(boxes->of + SCREEN_HALF_WIDTH, at), reach.half_width);
+  const Vec gap = vec_sub(vec_abs(vec_sub(vec_from(boxes->of, at), reach.centre)), half_widths);
+  const real widest = real_min(load_lanes(boxes->of[SCREEN_MINUS_RADIUS_SQUARED] + at), reach.minus_radius_squared);
+  return sum_of_squares(widest, vec(real_max(zero(), gap.x), real_max(zero(), gap.y), real_max(zero(), gap.z)));
 }
 
 KERNEL_FN void pad_out_of_reach(const Boxes *boxes) {
@@ -50,6 +49,19 @@ KERNEL_FN Conversion conversion_of(const Screen *screen) {
 
 KERNEL_FN float converted(const Conversion *to, int c, double x) { return (float)(x * to->factor[c] - to->origin[c]); }
 
+KERNEL_FN real converted_lanes(const Conversion *to, int c, wide x) {
+  return CONVERT(x * to->factor[c] - to->origin[c], real);
+}
+
+KERNEL_FN wide gathered(View view, int component, const int *index) {
+  wide x;
+  UNROLL FOR_EACH_LANE (l) LANE(x, l) = point_get(view, component, index[l]);
+  return x;
+}
+
+// With room for its own rounding, and the centre's.
+KERNEL_FN real half_width(real lo, real hi) { return 0.5f * (hi - lo) + 0x1p-22f * (real_abs(lo) + real_abs(hi)); }
+
 KERNEL_FN float least_of(float a, float b) { return a < b ? a : b; }
 
 void BACKEND_SYMBOL(screen_begin_patch)(Screen *screen, View points, View boxes, const Patch *patch,
@@ -64,24 +76,34 @@ void BACKEND_SYMBOL(screen_begin_patch)(Screen *screen, View points, View boxes,
   }
   const Conversion to = conversion_of(screen);
   const Boxes all = screen->all;
-  float widest = 0;
   for (int k = 0; k < patch->leaf_count; k++) {
     const int leaf = leaves[patch->first_leaf + k];
     UNROLL for (int c = 0; c < SCREEN_POINT_FLOATS; c++) {
-      UNROLL for (int l = 0; l < BRANCH; l += LANES) {
-        const wide x = load_wide(points, c, leaf * BRANCH + l) * to.factor[c] - to.origin[c];
-        store_lanes(screen->points[k][c] + l, CONVERT(x, real));
-      }
-      all.of[c][k] = converted(&to, c, point_get(boxes, c < 3 ? BOX_LO + c : BOX_RADIUS_SQUARED, leaf));
-      if (c < 3) all.of[SCREEN_HI + c][k] = converted(&to, c, point_get(boxes, BOX_HI + c, leaf));
+      UNROLL for (int l = 0; l < BRANCH; l += LANES)
+          store_lanes(screen->points[k][c] + l, converted_lanes(&to, c, load_wide(points, c, leaf * BRANCH + l)));
     }
-    memcpy(&all.of[SCREEN_LEAF][k], &k, sizeof k);
-    widest = least_of(all.of[SCREEN_MINUS_RADIUS_SQUARED][k], widest);
   }
+  real widest = zero();
+  for (int at = 0; at < patch->leaf_count; at += LANES) {
+    int leaf[LANES];
+    UNROLL FOR_EACH_LANE (l) leaf[l] = leaves[patch->first_leaf + (at + l < patch->leaf_count ? at + l : at)];
+    UNROLL for (int axis = 0; axis < 3; axis++) {
+      const real lo = converted_lanes(&to, axis, gathered(boxes, BOX_LO + axis, leaf));
+      const real hi = converted_lanes(&to, axis, gathered(boxes, BOX_HI + axis, leaf));
+      store_lanes(all.of[axis] + at, 0.5f * (lo + hi));
+      store_lanes(all.of[SCREEN_HALF_WIDTH + axis] + at, half_width(lo, hi));
+    }
+    const real radius = converted_lanes(&to, SCREEN_MINUS_RADIUS_SQUARED, gathered(boxes, BOX_RADIUS_SQUARED, leaf));
+    store_lanes(all.of[SCREEN_MINUS_RADIUS_SQUARED] + at, radius);
+    store_lanes(all.of[SCREEN_LEAF] + at, from_bits((word)(CONVERT(lane_numbers(), ints) + at)));
+    widest = real_min(radius, widest);
+  }
+  float least = 0;
+  UNROLL FOR_EACH_LANE (l) least = least_of(LANE(widest, l), least);
   screen->own_leaf = 0;
   screen->all.count = patch->leaf_count;
   pad_out_of_reach(&screen->all);
-  screen->rounding = (float)(3 * rounding_at(screen, -widest));
+  screen->rounding = (float)(3 * rounding_at(screen, -least));
 }
 
 KERNEL_FN Boxes boxes_near(const Screen *screen, Reach reach) {
@@ -105,7 +127,7 @@ KERNEL_FN unsigned test_leaf(const float (*leaf)[BRANCH], Reach own, real *close
   UNROLL for (int l = 0; l < BRANCH; l += LANES) {
     const Vec x = vec(load_lanes(leaf[0] + l), load_lanes(leaf[1] + l), load_lanes(leaf[2] + l));
     const real widest = real_min(own.minus_radius_squared, load_lanes(leaf[SCREEN_MINUS_RADIUS_SQUARED] + l));
-    const real excess = sum_of_squares(widest, vec_sub(own.lo, x));
+    const real excess = sum_of_squares(widest, vec_sub(own.centre, x));
     least = l ? real_min(least, real_abs(excess)) : real_abs(excess);
     points |= sign_bits(excess) << l;
   }
@@ -125,15 +147,19 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
       if (c < 3) hi[c] = own[r][c] > hi[c] ? own[r][c] : hi[c];
     }
   }
-  const Boxes nearer =
-      boxes_near(screen, (Reach){in_every_lane(lo), in_every_lane(hi), broadcast(lo[SCREEN_MINUS_RADIUS_SQUARED])});
+  const Vec low = in_every_lane(lo), high = in_every_lane(hi);
+  const Reach of_all = {vec_scale(broadcast(0.5), vec_add(low, high)),
+                        vec(half_width(low.x, high.x), half_width(low.y, high.y), half_width(low.z, high.z)),
+                        broadcast(lo[SCREEN_MINUS_RADIUS_SQUARED])};
+  const Boxes nearer = boxes_near(screen, of_all);
 
   const float(*const leaf_points)[SCREEN_POINT_FLOATS][BRANCH] = (const void *)screen->points;
   const int first_leaf = patch->first_leaf;
+  uint16_t *const paired_points = screen->paired;
   size_t found = starts[0];
   unsigned unsure = 0;
   for (int r = 0; r < nodes; r++) {
-    const Reach reach = {in_every_lane(own[r]), in_every_lane(own[r]), broadcast(own[r][SCREEN_MINUS_RADIUS_SQUARED])};
+    const Reach reach = {in_every_lane(own[r]), vec_of(zero()), broadcast(own[r][SCREEN_MINUS_RADIUS_SQUARED])};
     // A node is no partner of its own, so for its turn it is out of reach.
     while (screen->own_leaf < patch->leaf_count - 1 &&
            leaves[first_leaf + screen->own_leaf] < point_of_node[r] / BRANCH)
@@ -153,6 +179,7 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
         const unsigned paired = test_leaf(leaf_points[k], reach, &closest);
         hits[found] = (Hit){first_leaf + k, paired};
         found += paired != 0;
+        paired_points[k] |= paired;
       }
     }
     *self = place;

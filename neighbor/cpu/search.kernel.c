@@ -20,7 +20,17 @@ typedef struct {
   size_t bytes;
 } Room;
 
-enum { ROOM_LEAVES, ROOM_SCREEN, ROOM_HITS, ROOM_SLOT_OF, ROOM_ROWS, ROOM_TABLE, ROOM_ENTRIES, ROOM_COUNT };
+enum {
+  ROOM_LEAVES,
+  ROOM_PAIRED,
+  ROOM_SCREEN,
+  ROOM_HITS,
+  ROOM_SLOT_OF,
+  ROOM_ROWS,
+  ROOM_TABLE,
+  ROOM_ENTRIES,
+  ROOM_COUNT
+};
 
 // What one thread keeps, and the cluster that it is listing.
 typedef struct {
@@ -95,7 +105,10 @@ static Patch begin_patch(Searcher *s, const Search *search, int first) {
   const size_t room = whole_leaves(patch.leaf_count) + BRANCH;
   char *next =
       room_for(s, ROOM_SCREEN, (sizeof *s->screen.points + sizeof(float) * 2 * SCREEN_BOX_FLOATS) * room + CACHE_LINE);
-  if (!next) return patch;
+  uint16_t *paired = room_for(s, ROOM_PAIRED, sizeof *paired * (cluster->leaf_count + 1));
+  if (!next || !paired) return patch;
+  cluster->paired = paired;
+  s->screen.paired = memset(paired + patch.first_leaf, 0, sizeof *paired * patch.leaf_count);
   s->screen.points = (void *)(next + -(uintptr_t)next % CACHE_LINE);
   for (size_t m = 0; m < SCREEN_BOX_FLOATS; m++) {
     s->screen.all.of[m] = (float *)(s->screen.points + room) + 2 * m * room;

@@ -17,9 +17,9 @@ typedef struct {
 KERNEL_FN Form form_of(const Args *args) {
   return args->hydro.features & (SEVERAL_MATERIALS | SUM_OWN | SUM_SCATTER | ASPH | CUBIC_KERNELS);
 }
-#define FAST_FORMS(DO)             \
-  DO(sph, SUM_OWN | CUBIC_KERNELS) \
-  DO(spheral, SUM_SCATTER | CUBIC_KERNELS) DO(solid, CUBIC_KERNELS) DO(sph_limited, SUM_OWN)
+#define FAST_FORMS(DO)                \
+  DO(sph, SUM_OWN | CUBIC_KERNELS, 0) \
+  DO(spheral, SUM_SCATTER | CUBIC_KERNELS, 0) DO(solid, CUBIC_KERNELS, 0) DO(sph_limited, SUM_OWN, 0)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_real(r, &in->mass), record_vec(r, &in->v), record_scale(r, form, &in->scale);
@@ -64,7 +64,8 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
-  store(field[PAIR_RATE], n, real_sqrt(sum->speed_squared) * load(field[form & ASPH ? LARGEST_INVERSE_H : INVERSE_H], n));
+  store(field[PAIR_RATE], n,
+        real_sqrt(sum->speed_squared) * load(field[form & ASPH ? LARGEST_INVERSE_H : INVERSE_H], n));
   store(field[SUPPORT_COUNT], n, sum->support_count);
   if (!(form & (SUM_OWN | SUM_SCATTER))) return;
 

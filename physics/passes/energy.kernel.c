@@ -25,18 +25,18 @@ KERNEL_FN Form form_of(const Args *args) {
   if (!(features & KEEPS_PAIR_FORCE)) return features & (COMPATIBLE | PLAIN_FORCE);
   return KEEPS_PAIR_FORCE | (features & ANY_COMPATIBLE) | (features & OBLIQUE_FORCE ? OBLIQUE_FORCE : 0);
 }
-#define KEPT_FORMS(DO)                                \
-  DO(kept, KEEPS_PAIR_FORCE | COMPATIBLE)             \
-  DO(spheral, KEEPS_PAIR_FORCE | COMPATIBLE_WEIGHTED) \
-  DO(solid, KEEPS_PAIR_FORCE | COMPATIBLE | OBLIQUE_FORCE)
+#define KEPT_FORMS(DO)                                   \
+  DO(kept, KEEPS_PAIR_FORCE | COMPATIBLE, 0)             \
+  DO(spheral, KEEPS_PAIR_FORCE | COMPATIBLE_WEIGHTED, 0) \
+  DO(solid, KEEPS_PAIR_FORCE | COMPATIBLE | OBLIQUE_FORCE, 0)
 #ifdef SPH_SINGLE
 #define FAST_FORMS KEPT_FORMS
 #else
 #define LATE (COMPATIBLE | LATE_GRADIENT | CORRECTED_GRADIENT)
-#define FAST_FORMS(DO)                        \
-  DO(sph, LATE | CUBIC_KERNELS | TRACE_ONLY)  \
-  DO(balsara, LATE | CUBIC_KERNELS | BALSARA) \
-  DO(any_kernel, LATE | TRACE_ONLY)           \
+#define FAST_FORMS(DO)                           \
+  DO(sph, LATE | CUBIC_KERNELS | TRACE_ONLY, 0)  \
+  DO(balsara, LATE | CUBIC_KERNELS | BALSARA, 0) \
+  DO(any_kernel, LATE | TRACE_ONLY, 0)           \
   KEPT_FORMS(DO)
 #endif
 

@@ -25,14 +25,20 @@ KERNEL_FN Form form_of(const Args *args) {
          (features & (CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH | DAMAGEABLE | CONDUCTION |
                       CUBIC_KERNELS | kept | materials));
 }
-#define FREE_OPTIONS (ANY_COMPATIBLE | CONDUCTION)
+#ifndef SPH_SINGLE
+#define DIVIDES_AHEAD
+#endif
+#define PLAIN (CUBIC_KERNELS | BY_PRECISION(0, COMPATIBLE))
 #define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE)
-#define FAST_FORMS(DO)                                  \
-  DO(sph, CUBIC_KERNELS)                                \
-  DO(balsara, CUBIC_KERNELS | BALSARA)                  \
-  DO(limited, LIMITED_VISCOSITY)                        \
-  DO(spheral, CUBIC_KERNELS | LIMITED_VISCOSITY | XSPH) \
-  DO(solid, SOLID)
+#define FREE (ANY_COMPATIBLE | CONDUCTION)
+#define FAST_FORMS(DO)                                        \
+  DO(sph, PLAIN | CONDUCTION, 0)                              \
+  DO(balsara, PLAIN | CONDUCTION | BALSARA, 0)                \
+  DO(lean, CUBIC_KERNELS | BALSARA, 0)                        \
+  DO(cubic, CUBIC_KERNELS, FREE)                              \
+  DO(limited, LIMITED_VISCOSITY, FREE)                        \
+  DO(spheral, CUBIC_KERNELS | LIMITED_VISCOSITY | XSPH, FREE) \
+  DO(solid, SOLID, FREE)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->end.x);

@@ -26,12 +26,12 @@ KERNEL_FN Form form_of(const Args *args) {
   return args->hydro.features &
          (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE | CUBIC_KERNELS);
 }
-#define FAST_FORMS(DO)                                     \
-  DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS | TRACE_ONLY) \
-  DO(cubic, CORRECTED_GRADIENT | CUBIC_KERNELS)            \
-  DO(lean, CUBIC_KERNELS)                                  \
-  DO(any_kernel, CORRECTED_GRADIENT)                       \
-  DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
+#define FAST_FORMS(DO)                                        \
+  DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS | TRACE_ONLY, 0) \
+  DO(cubic, CORRECTED_GRADIENT | CUBIC_KERNELS, 0)            \
+  DO(lean, CUBIC_KERNELS, 0)                                  \
+  DO(any_kernel, CORRECTED_GRADIENT, 0)                       \
+  DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE, 0)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x);

@@ -12,7 +12,7 @@ typedef struct {
 typedef GradientSums Out;
 
 KERNEL_FN Form form_of(const Args *args) { return args->hydro.features & CUBIC_KERNELS; }
-#define FAST_FORMS(DO) DO(sph, CUBIC_KERNELS) DO(any_kernel, 0)
+#define FAST_FORMS(DO) DO(sph, CUBIC_KERNELS, 0) DO(any_kernel, 0, 0)
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x);
