@@ -63,8 +63,7 @@ function(sph_add_kernels library)
   endforeach()
   target_compile_definitions(${library}_openmp PRIVATE SPH_VECTOR_LANES)
   target_compile_options(${library}_openmp PRIVATE ${cpu_option} -ffp-contract=fast -Wno-psabi)
-  # The pair passes wait on long chains of arithmetic, which gcc interleaves only if asked.
-  target_compile_options(${library}_openmp PRIVATE "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
+  set_target_properties(${library}_openmp PROPERTIES SPH_TUNED ON)
   target_link_libraries(${library}_openmp PRIVATE OpenMP::OpenMP_C)
   target_compile_definitions(${library}_emulated PRIVATE SPH_DEVICE SPH_EMULATED)
 
@@ -94,6 +93,12 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS memory/*.c kernels/*.c neighbor
 set(kernel_sources ${host_sources})
 list(FILTER host_sources EXCLUDE REGEX "\\.kernel\\.c$")
 list(FILTER kernel_sources INCLUDE REGEX "\\.kernel\\.c$")
+
+# The pair passes wait on long chains of arithmetic, which gcc interleaves only if asked.
+set(pass_sources ${kernel_sources})
+list(FILTER pass_sources INCLUDE REGEX "/physics/passes/")
+set_source_files_properties(${pass_sources} PROPERTIES COMPILE_OPTIONS
+  "$<$<AND:$<C_COMPILER_ID:GNU>,$<BOOL:$<TARGET_PROPERTY:SPH_TUNED>>>:-fschedule-insns;-fsched-pressure>")
 
 add_library(sph_core STATIC ${host_sources})
 target_link_libraries(sph_core PUBLIC OpenMP::OpenMP_C sph_mpi m)

@@ -10,7 +10,8 @@ typedef struct {
   int first_leaf, leaf_count;  // among the leaves of the cluster
 } Patch;
 
-// The points of one of the cluster's leaves that pair with a node.
+// The points of one of the cluster's leaves that pair with a node, if any: to leave the empty ones out would make each
+// store wait for its test.
 typedef struct {
   int leaf;
   unsigned points;  // a bit each

@@ -160,13 +160,11 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
   unsigned unsure = 0;
   for (int r = 0; r < nodes; r++) {
     const Reach reach = {in_every_lane(own[r]), vec_of(zero()), broadcast(own[r][SCREEN_MINUS_RADIUS_SQUARED])};
-    // A node is no partner of its own, so for its turn it is out of reach.
     while (screen->own_leaf < patch->leaf_count - 1 &&
            leaves[first_leaf + screen->own_leaf] < point_of_node[r] / BRANCH)
       screen->own_leaf++;
-    float *self = &screen->points[screen->own_leaf][0][point_of_node[r] % BRANCH];
-    const float place = *self;
-    *self = INFINITY;
+    const int own_leaf = screen->own_leaf;
+    const unsigned others = ~(1u << point_of_node[r] % BRANCH);
     real closest = broadcast(INFINITY);
     for (int first = 0; first < nearer.count; first += 64) {
       const int count = nearer.count - first < 64 ? nearer.count - first : 64;
@@ -176,13 +174,11 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
       for (reached &= ~(uint64_t)0 >> (64 - count); reached; reached &= reached - 1) {
         int k;
         memcpy(&k, &nearer.of[SCREEN_LEAF][first + __builtin_ctzll(reached)], sizeof k);
-        const unsigned paired = test_leaf(leaf_points[k], reach, &closest);
-        hits[found] = (Hit){first_leaf + k, paired};
-        found += paired != 0;
+        const unsigned paired = test_leaf(leaf_points[k], reach, &closest) & (k == own_leaf ? others : ~0u);
+        hits[found++] = (Hit){first_leaf + k, paired};
         paired_points[k] |= paired;
       }
     }
-    *self = place;
     starts[r + 1] = found;
     unsure |= (unsigned)any_lane(less(closest, broadcast(screen->rounding))) << r;
   }
