@@ -44,13 +44,34 @@
 #define BACKEND_TABLE(Type, name) const Type BACKEND_SYMBOL(name)
 #endif
 
-typedef void Kernel(Executor *executor, int count, const void *args, double *results);
+// The indices that a launch covers: all below `end`, or those of them that lie in some groups of consecutive ones.
+enum { GROUP_SIZE = 32 };
+typedef struct {
+  int end;
+  int slots;    // `end`, or GROUP_SIZE for each group
+  View groups;  // ascending ints; with no data, all
+} GroupSet;
 
-// For a NODE_KERNEL or an ITEM_KERNEL over `count` indices.
-#define DECLARE_KERNEL(name, Args)                                                                  \
-  DECLARE_FOR_BACKENDS(Kernel, name)                                                                \
-  static inline void name(Executor *executor, int count, const Args *args) {                        \
-    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, count, args, NULL); \
+static inline GroupSet all_groups(int end) {
+  const GroupSet set = {end, end};
+  return set;
+}
+
+static inline GroupSet some_groups(int end, View groups, int count) {
+  const GroupSet set = {end, count * GROUP_SIZE, groups};
+  return set;
+}
+
+typedef void Kernel(Executor *executor, GroupSet set, const void *args, double *results);
+
+// For a NODE_KERNEL or an ITEM_KERNEL over `count` indices. The same call with _over takes a GroupSet.
+#define DECLARE_KERNEL(name, Args)                                                                \
+  DECLARE_FOR_BACKENDS(Kernel, name)                                                              \
+  static inline void name##_over(Executor *executor, GroupSet set, const Args *args) {            \
+    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, set, args, NULL); \
+  }                                                                                               \
+  static inline void name(Executor *executor, int count, const Args *args) {                      \
+    name##_over(executor, all_groups(count), args);                                               \
   }
 
 // For a MESH_KERNEL over the cells of a row-major array with `rank` axes.
@@ -62,10 +83,13 @@ typedef void MeshKernel(Executor *executor, int rank, const int64_t *extents, co
   }
 
 // For a REDUCTION_KERNEL. After a failure the results are left as they were.
-#define DECLARE_REDUCTION(name, Args)                                                                  \
-  DECLARE_FOR_BACKENDS(Kernel, name)                                                                   \
-  static inline void name(Executor *executor, int count, const Args *args, double *results) {          \
-    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, count, args, results); \
+#define DECLARE_REDUCTION(name, Args)                                                                   \
+  DECLARE_FOR_BACKENDS(Kernel, name)                                                                    \
+  static inline void name##_over(Executor *executor, GroupSet set, const Args *args, double *results) { \
+    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, set, args, results);    \
+  }                                                                                                     \
+  static inline void name(Executor *executor, int count, const Args *args, double *results) {           \
+    name##_over(executor, all_groups(count), args, results);                                            \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -103,10 +127,11 @@ typedef struct {
 
 // The two halves of a pass over the pairs, between which the ghosts' records are filled. See pair_pass.h.
 typedef struct {
+  const int *reads, *writes;             // fields, up to -1
   bool (*is_fast)(const void *args);     // whether its form has code of its own
   int (*record_size)(const void *args);  // in doubles, whatever it holds
   RecordLayout (*pack)(Executor *executor, const void *args, int nodes, int ghosts, Buffer *records);
-  void (*sum)(Executor *executor, const void *args, const PairListView *pairs, View records);
+  void (*sum)(Executor *executor, const void *args, const PairListView *pairs, GroupSet rows, View records);
 } PairPass;
 
 #define DECLARE_PAIR_PASS(name) DECLARE_FOR_BACKENDS(const PairPass, name)

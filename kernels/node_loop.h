@@ -10,6 +10,11 @@
 #include "kernels/access.h"
 #include "kernels/launch.h"
 
+// It may be the set's `end` or more.
+KERNEL_FN int index_at(const GroupSet *set, int slot) {
+  return set->groups.data ? READ(int, set->groups, slot / GROUP_SIZE) * GROUP_SIZE + slot % GROUP_SIZE : slot;
+}
+
 KERNEL_FN double reduction_start(bool is_sum) { return is_sum ? 0 : -INFINITY; }
 
 KERNEL_FN void reduction_add(real *totals, const real *values, Nodes n, int sums, int maxima) {

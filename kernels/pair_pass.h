@@ -1,6 +1,7 @@
 // Makes a pass over the pairs for the back end being compiled. Include it last, with these defined:
 //
 //   PASS                       the name given to DECLARE_PAIR_PASS; in single precision, _mixed is added
+//   READS, WRITES              the indices of the fields that it needs
 //   Args, In, Out              the arguments; what a pair reads of a node; what it sums for a node
 //   form_of(args)              the Form of this call
 //   FAST_FORMS(DO)             DO(name, form, free) for each form that gets code of its own; the others share one. That
@@ -25,6 +26,9 @@
 #define HAS_FORM(form, fast, free) (((form) & ~(Form)(free)) == (fast))
 #define WITH_FREE(form, fast, free) ((fast) | ((form) & (free)))
 
+#if !defined(PASS) || !defined(READS) || !defined(WRITES) || !defined(FAST_FORMS)
+#error "a pass defines PASS, READS, WRITES and FAST_FORMS before it includes this"
+#endif
 #define PASS_NAME BY_PRECISION(PASS, JOIN(PASS, mixed))
 
 enum {
@@ -99,11 +103,15 @@ static RecordLayout pack_pass(Executor *executor, const void *args, int nodes, i
   return in_layout(form);
 }
 
-static void sum_pass(Executor *executor, const void *args, const PairListView *pairs, View records) {
-  if (is_ok(executor->status)) launch_sum(executor, (const Args *)args, form_of((const Args *)args), pairs, records);
+static void sum_pass(Executor *executor, const void *args, const PairListView *pairs, GroupSet rows, View records) {
+  // A row that adds to both ends cannot be left out.
+  assert(!rows.groups.data || executor->options.accumulate == ACCUMULATE_GATHER);
+  if (is_ok(executor->status))
+    launch_sum(executor, (const Args *)args, form_of((const Args *)args), pairs, rows, records);
 }
 
 #define OR_HAS_FORM(name, fast, free) || HAS_FORM(form_of((const Args *)args), fast, free)
 static bool is_fast(const void *args) { return !args FAST_FORMS(OR_HAS_FORM); }
 
-BACKEND_TABLE(PairPass, PASS_NAME) = {is_fast, record_size, pack_pass, sum_pass};
+static const int fields_read[] = {READS, -1}, fields_written[] = {WRITES, -1};
+BACKEND_TABLE(PairPass, PASS_NAME) = {fields_read, fields_written, is_fast, record_size, pack_pass, sum_pass};

@@ -6,16 +6,17 @@
 #include "kernels/atomics.h"
 #include "kernels/launch.h"
 
-typedef enum { RECORD_MEASURE, RECORD_PACK, RECORD_UNPACK } RecordUse;
+typedef enum { RECORD_MEASURE, RECORD_PACK, RECORD_UNPACK, RECORD_LOCATE } RecordUse;
 
 typedef struct {
   RecordUse use;
   real *field;
   RecordLayout layout;  // so far
+  real **members;       // RECORD_LOCATE notes where each is
 } Record;
 
 KERNEL_FN Record record_begin(RecordUse use, real *field) {
-  const Record record = {use, field, {0, 0, {0, 0, 0}, BY_PRECISION(false, true)}};
+  const Record record = {use, field, {0, 0, {0, 0, 0}, BY_PRECISION(false, true)}, NULL};
   return record;
 }
 
@@ -37,6 +38,7 @@ KERNEL_FN void record_member(Record *r, real *value, unsigned axes) {
   const int at = r->layout.size++;
   if (r->use == RECORD_PACK) r->field[at] = *value;
   if (r->use == RECORD_UNPACK) *value = r->field[at];
+  if (r->use == RECORD_LOCATE) r->members[at] = value;
   r->layout.odd[0] |= (uint64_t)(axes & 1) << at;
   r->layout.odd[1] |= (uint64_t)(axes >> 1 & 1) << at;
   r->layout.odd[2] |= (uint64_t)(axes >> 2 & 1) << at;

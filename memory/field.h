@@ -37,7 +37,7 @@ typedef struct {
   Buffer buffer;
 } Field;
 
-enum { FIELD_LIST_CAPACITY = 58 };
+enum { FIELD_LIST_CAPACITY = 80 };
 
 typedef struct {
   int nodes, stride;

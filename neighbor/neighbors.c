@@ -75,13 +75,13 @@ void neighbors_refresh(Neighbors *n, RecordLayout layout, int stride) {
   if (!is_alone(n)) halo_refresh(&n->halo, &n->records, stride);
 }
 
-void neighbors_pass(Neighbors *n, const PairPass *pass, const void *args) {
+void neighbors_pass(Neighbors *n, const PairPass *pass, GroupSet rows, const void *args) {
   if (!is_ok(n->executor->status)) return;
   const RecordLayout layout =
       pass->pack(n->executor, args, n->pairs.nodes, n->ghosts.count + n->halo.count, &n->records);
   neighbors_refresh(n, layout, pass->record_size(args));
   const PairListView pairs = pair_list_view(&n->pairs, ACCESS_READ);
-  pass->sum(n->executor, args, &pairs, kernel_view(&n->records, ACCESS_READ));
+  pass->sum(n->executor, args, &pairs, rows, kernel_view(&n->records, ACCESS_READ));
 }
 
 void neighbors_enforce_faces(Neighbors *n) { ghosts_enforce_faces(&n->ghosts, &n->set); }

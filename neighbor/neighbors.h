@@ -47,8 +47,8 @@ int64_t neighbors_pair_count(Neighbors *neighbors);
 // Copies the nodes' records, of `stride` doubles, to the ghosts and the halo.
 void neighbors_refresh(Neighbors *neighbors, RecordLayout layout, int stride);
 
-// Packs the nodes' records, refreshes, sums over the pairs and finishes each node.
-void neighbors_pass(Neighbors *neighbors, const PairPass *pass, const void *args);
+// Packs the nodes' records, refreshes, and sums and finishes these rows. Only `gather` may leave some out.
+void neighbors_pass(Neighbors *neighbors, const PairPass *pass, GroupSet rows, const void *args);
 
 // Brings back nodes that have crossed a reflecting or periodic face.
 void neighbors_enforce_faces(Neighbors *neighbors);

@@ -23,7 +23,7 @@ KERNEL_FN real advanced(const AdvanceArgs *args, int value, int rate, Nodes n) {
 
 // These three return the sum of what they store, to be checked. The return to yield uses the strength from before.
 KERNEL_FN real advance_stress(const AdvanceArgs *args, Nodes n, SolidState *state) {
-  const View *from = args->hydro.field.of, *to = args->to.of;
+  const View *from = args->hydro.field.of, *to = args->to;
   Sym stress = sym_add_scaled(load_sym(from[STRESS], n), broadcast(args->how.tau), load_sym(from[STRESS_RATE], n));
   const real flow =
       return_to_yield(&stress, load(from[SHEAR_MODULUS], n), load(from[YIELD_STRESS], n), args->hydro.dimension);
@@ -39,19 +39,19 @@ KERNEL_FN real advance_smoothing_scale(const AdvanceArgs *args, Nodes n) {
     const Sym h = args->how.predicting ? sym_add_scaled(load_sym(from[H_TENSOR], n), broadcast(args->how.tau),
                                                         load_sym(from[H_TENSOR_RATE], n))
                                        : load_sym(from[IDEAL_H_TENSOR], n);
-    store_h_tensor(hydro, args->to.of, n, h);
+    store_h_tensor(hydro, args->to, n, h);
     return sym_sum(h);
   }
   const real inverse_h = hydro->features & FIXED_H ? load(from[INVERSE_H], n)
                          : args->how.predicting    ? advanced(args, INVERSE_H, INVERSE_H_RATE, n)
                                                    : load(from[IDEAL_INVERSE_H], n);
-  store(args->to.of[INVERSE_H], n, limit_inverse_h(hydro, inverse_h));
+  store(args->to[INVERSE_H], n, limit_inverse_h(hydro, inverse_h));
   return inverse_h;
 }
 
 // Also gives the work of gravity and of grips.
 KERNEL_FN real advance_motion(const AdvanceArgs *args, Nodes n, real *work) {
-  const View *from = args->hydro.field.of, *to = args->to.of;
+  const View *from = args->hydro.field.of, *to = args->to;
   const real tau = broadcast(args->how.tau);
   const Vec start = load_vec(from[VELOCITY], n), applied = applied_acceleration(&args->hydro, n);
   const Vec external = vec_sub(applied, load_vec(from[ACCELERATION], n));
@@ -66,7 +66,7 @@ KERNEL_FN real advance_motion(const AdvanceArgs *args, Nodes n, real *work) {
 
 KERNEL_FN void advance(const AdvanceArgs *args, Nodes n, real *result) {
   const HydroView *hydro = &args->hydro;
-  const View *to = args->to.of;
+  const View *to = args->to;
   const bool compatible = !args->how.predicting && (hydro->features & ANY_COMPATIBLE);
   real energy = advanced(args, ENERGY, compatible ? COMPATIBLE_ENERGY_RATE : ENERGY_RATE, n);
   if (hydro->features & CONDUCTION) energy += args->how.tau * load(hydro->field.of[CONDUCTION_RATE], n);

@@ -53,6 +53,6 @@ bool simulation_resume(Simulation *simulation) {
   Executor *executor = simulation->executor;
   simulation->solver->own_work = executor->ranks->rank == 0 ? simulation->external_work : 0;
   if (simulation->health.reserve == 0) measure_reserve(simulation);
-  hydro_view(simulation, AT_CURRENT, 0);  // takes the fields to a device before the steps are timed
+  hydro_view(simulation, AT_CURRENT, changing(0));  // takes the fields to a device before the steps are timed
   return ranks_agree(executor->ranks);
 }

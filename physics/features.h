@@ -1,5 +1,7 @@
 // The options that decide which fields exist and which form each pair pass takes.
 #pragma once
+#include "kernels/executor.h"
+#include "physics/settings.h"
 
 enum {
   SEVERAL_MATERIALS = 1 << 0,
@@ -26,7 +28,7 @@ enum {
   CUBIC_KERNELS = 1 << 21,     // both are the cubic, which has code of its own
   KEEPS_PAIR_FORCE = 1 << 22,  // for the energy pass, which otherwise works the force out again
   BLENDED_MASSES = 1 << 23,    // see interface.h
-  SETTLING = 1 << 24,          // never on: marks the field that exists only before the first step
+  QUINTIC_KERNELS = 1 << 24,   // and so has the quintic
   CONJUGATE = 1 << 25,         // some material integrates its density, and strain rates are conjugate to forces
   LIQUIDS = 1 << 26,           // one of those is a liquid; see liquid.h
   WETTED_GRIPS = 1 << 27,      // liquids and grips
@@ -39,7 +41,15 @@ enum {
   ANY_SWITCH = MORRIS_MONAGHAN | CULLEN_DEHNEN,
   VISCOSITY_READS_GRADIENT = LIMITED_VISCOSITY | TENSOR_VISCOSITY,
   KEEPS_GRADIENT = VISCOSITY_READS_GRADIENT | CULLEN_DEHNEN | DAMAGEABLE,
+  ANY_VISCOSITY = VISCOSITY_READS_GRADIENT | ANY_SWITCH | BALSARA | VISCOSITY_KERNEL,
+  KNOWN_KERNELS = CUBIC_KERNELS | QUINTIC_KERNELS,
   MIXTURE = SEVERAL_MATERIALS | BLENDED_MASSES,
-  PLAIN_FORCE = CUBIC_KERNELS | BALSARA,  // all that a force may have if the energy pass is to work it out again
+  PLAIN_FORCE = KNOWN_KERNELS | BALSARA,  // all that a force may have if the energy pass is to work it out again
   OBLIQUE_FORCE = ASPH | TENSOR_VISCOSITY | STRENGTH,  // a pair's force need not lie along the line between its ends
 };
+
+// A material that no node can have, and a viscosity whose coefficients are 0, add none.
+unsigned features_of(const Settings *settings, const ExecutionOptions *options);
+
+// Those that the materials bring, in use or not.
+unsigned features_declared(const Settings *settings);

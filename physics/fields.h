@@ -53,7 +53,7 @@
   ROW(PEAK_ALPHA, "peak_alpha", SCALAR, RATE, CULLEN_DEHNEN, {0}) \
   ROW(LAST_DIVERGENCE, "last_divergence", SCALAR, RATE, CULLEN_DEHNEN, {0, 0, -1}) \
   ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}, .optional = true) \
-  ROW(SETTLED, "settled", SCALAR, RATE, SETTLING, {0}) \
+  ROW(SETTLED, "settled", SCALAR, RATE, 0, {0}) /* only before the first step */ \
  \
   ROW(PREVIOUS_VELOCITY_GRADIENT, "previous_velocity_gradient", TENSOR, SCRATCH, VISCOSITY_READS_GRADIENT, {0, 0, -1}) \
   ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}) \
@@ -71,3 +71,17 @@
 typedef enum { FIELDS(FIELD_INDEX) FIELD_COUNT } FieldName;
 
 extern const FieldSpec field_specs[FIELD_COUNT];
+
+// One more than the last index of a state.
+#define STATE_ROOM(index, text, shape, role, ...) char index##_room[ROLE_##role == ROLE_STATE ? (index) + 1 : 1];
+typedef union {
+  FIELDS(STATE_ROOM)
+} StateRoom;
+enum { STATE_END = sizeof(StateRoom) };
+
+// The fields that a kernel gets, if the run has them: by name, in lists that end with -1, and by role.
+typedef struct {
+  const int *reads, *writes;
+  unsigned read_roles, written_roles;
+} FieldUse;
+#define NAMED(...) ((const int[]){__VA_ARGS__, -1})

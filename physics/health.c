@@ -36,7 +36,7 @@ static Census energies_below(Simulation *simulation, double threshold, unsigned 
 }
 
 void measure_reserve(Simulation *simulation) {
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, 0);
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(0));
   double reserve[RESERVE_COUNT] = {0};
   sum_reserves(simulation->executor, simulation->fields.nodes, &hydro, reserve);
   ranks_reduce(simulation->executor->ranks, reserve, RESERVE_COUNT, 0);

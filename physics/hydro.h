@@ -16,7 +16,6 @@ typedef struct {
 } WsumTableView;
 
 typedef struct {
-  unsigned form;  // the features that choose the scalar, limited or tensor pair kernel, and the switches
   double linear, quadratic;
   KernelTable kernel;
 } ViscosityView;
@@ -73,6 +72,11 @@ DECLARE_IN_BOTH_PRECISIONS(density_pass)
 DECLARE_IN_BOTH_PRECISIONS(cullen_dehnen_pass)
 DECLARE_IN_BOTH_PRECISIONS(gradient_pass)
 DECLARE_PAIR_PASS(omega_pass)
+// It serves only where the force is not kept, which mixed precision always does.
+static inline const PairPass *omega_pass(BackendKind backend, bool single) {
+  (void)single;
+  return omega_pass_on(backend);
+}
 DECLARE_IN_BOTH_PRECISIONS(force_pass)
 DECLARE_IN_BOTH_PRECISIONS(energy_pass)
 
@@ -93,7 +97,7 @@ typedef struct {
 enum { ADVANCE_NOT_FINITE, ADVANCE_WORK, ADVANCE_RESULTS };
 typedef struct {
   HydroView hydro;
-  FieldListView to;
+  View to[STATE_END];
   Advance how;
 } AdvanceArgs;
 DECLARE_REDUCTION(advance_nodes, AdvanceArgs)
@@ -135,6 +139,7 @@ enum {
   TOTAL_MOST_MINUS_GAS_ENERGY = TOTAL_MOST_MINUS_VELOCITY + 3,
   TOTAL_COUNT
 };
+#define TOTALS_READ MATERIAL, MASS, VELOCITY, ENERGY, INVERSE_H
 DECLARE_REDUCTION(sum_totals, HydroView)
 
 enum { RESERVE_STRAIN, RESERVE_ALL, RESERVE_COUNT };
@@ -142,4 +147,5 @@ DECLARE_REDUCTION(sum_reserves, HydroView)
 
 // The greatest of each. The speed is the sum of that of sound and the velocity's components.
 enum { RANGE_H, RANGE_INVERSE_H, RANGE_DENSITY, RANGE_MINUS_DENSITY, RANGE_SPEED, RANGE_COUNT };
+#define RANGES_READ VELOCITY, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED
 DECLARE_REDUCTION(find_ranges, HydroView)

@@ -4,7 +4,11 @@
 #include "neighbor/domain.h"
 #include "physics/material/material.h"
 
-typedef enum { SCHEME_SPH, SCHEME_SPHERAL } Scheme;
+// Each has a folder in physics/schemes/. The first is the default.
+#define SCHEMES(ROW) ROW(sph) ROW(spheral)
+#define SCHEME_INDEX(name) SCHEME_##name,
+typedef enum { SCHEMES(SCHEME_INDEX) } Scheme;
+
 typedef enum { ENERGY_COMPATIBLE, ENERGY_COMPATIBLE_WEIGHTED, ENERGY_STANDARD } EnergyUpdate;
 typedef enum { STRAIN_RATE_GRADIENT, STRAIN_RATE_CONJUGATE } StrainRate;
 typedef enum { VISCOSITY_MONAGHAN_GINGOLD, VISCOSITY_LIMITED, VISCOSITY_TENSOR } ViscosityKind;
@@ -24,45 +28,40 @@ extern const char *const integrator_names[];
 #define MIN_REACH 1.1
 #define MAX_REACH 32.0
 
-// The keys of [hydro] and the stepping keys of [run]: see physics/keys.h. A default may use the arguments and locals of
-// scheme_hydro or scheme_stepping, and BY_SCHEME(sph's, spheral's).
+// The keys of [hydro] and the stepping keys of [run]: see physics/keys.h. A scheme may change the defaults, and
+// must set those that are NAN.
 // clang-format off
 #define HYDRO_KEYS(KEY) \
   KEY(viscosity_kernel, KernelKind, kernel, FIXED, KEYWORD(kernel_names)) \
-  KEY(nodes_per_h, double, BY_SCHEME(default_reach[kernel][dimension - 1], 4.02) / extent, FIXED, \
+  KEY(nodes_per_h, double, NAN, FIXED, \
       NUMBER({MIN_REACH / kernel_extent(self->kernel), MAX_REACH / kernel_extent(self->kernel), true})) \
   KEY(smoothing, Smoothing, SMOOTHING_SPH, FIXED, KEYWORD(smoothing_names)) \
   KEY(h_min, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
   KEY(h_max, double, 0, FIXED, NUMBER(POSITIVE)) /* 0: chosen from the initial nodes */ \
   KEY(h_ratio_min, double, 0.1, FIXED, NUMBER({0, 1, true}), ONLY_IF(self->smoothing == SMOOTHING_ASPH)) \
   /* The default for gases; kernels read each material's own. */ \
-  KEY(density_update, DensityUpdate, BY_SCHEME(DENSITY_SUM, DENSITY_SUM_SCATTER), FIXED, \
-      KEYWORD(density_update_names)) \
-  KEY(strain_rate, StrainRate, BY_SCHEME(STRAIN_RATE_CONJUGATE, STRAIN_RATE_GRADIENT), FIXED, \
-      KEYWORD(strain_rate_names)) \
-  KEY(energy_update, EnergyUpdate, BY_SCHEME(ENERGY_COMPATIBLE, ENERGY_COMPATIBLE_WEIGHTED), FIXED, \
-      KEYWORD(energy_update_names)) \
+  KEY(density_update, DensityUpdate, DENSITY_SUM, FIXED, KEYWORD(density_update_names)) \
+  KEY(strain_rate, StrainRate, STRAIN_RATE_CONJUGATE, FIXED, KEYWORD(strain_rate_names)) \
+  KEY(energy_update, EnergyUpdate, ENERGY_COMPATIBLE, FIXED, KEYWORD(energy_update_names)) \
   KEY(grad_h, bool, true, FIXED, BOOLEAN) \
   KEY(correct_velocity_gradient, bool, true, FIXED, BOOLEAN) \
-  KEY(xsph, bool, BY_SCHEME(false, true), FIXED, BOOLEAN) \
-  KEY(viscosity, ViscosityKind, \
-      BY_SCHEME(dimension < 3 ? VISCOSITY_LIMITED : VISCOSITY_MONAGHAN_GINGOLD, VISCOSITY_LIMITED), FIXED, \
-      KEYWORD(viscosity_names)) \
-  KEY(linear, double, BY_SCHEME(extent / 2, extent), FIXED, NUMBER(NOT_NEGATIVE)) \
-  KEY(quadratic, double, BY_SCHEME(3 * extent * extent / 8, extent * extent / 2), FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(xsph, bool, false, FIXED, BOOLEAN) \
+  KEY(viscosity, ViscosityKind, VISCOSITY_MONAGHAN_GINGOLD, FIXED, KEYWORD(viscosity_names)) \
+  KEY(linear, double, NAN, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(quadratic, double, NAN, FIXED, NUMBER(NOT_NEGATIVE)) \
   KEY(balsara, bool, false, FIXED, BOOLEAN) \
   KEY(viscosity_switch, ViscositySwitch, SWITCH_NONE, FIXED, KEYWORD(viscosity_switch_names)) \
-  KEY(conduction, double, BY_SCHEME(0.2, 0), FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(conduction, double, 0.2, FIXED, NUMBER(NOT_NEGATIVE)) \
   KEY(tensile_correction, double, 0, FIXED, NUMBER(NOT_NEGATIVE))
 
 #define STEPPING_KEYS(KEY) \
   KEY(integrator, Integrator, INTEGRATOR_CHEAP_RK2, FIXED, KEYWORD(integrator_names)) \
-  KEY(cfl, double, BY_SCHEME(soft_in_3d ? 0.3 : 0.4, 0.25), FREE, NUMBER(POSITIVE)) \
+  KEY(cfl, double, 0.4, FREE, NUMBER(POSITIVE)) \
   KEY(dt_initial, double, 0, FREE, NUMBER(POSITIVE)) /* 0: the first step takes a vote */ \
   KEY(dt_min, double, 0, FREE, NUMBER(NOT_NEGATIVE)) \
   KEY(dt_max, double, INFINITY, FREE, NUMBER(POSITIVE)) \
   KEY(dt_growth, double, 2, FREE, NUMBER({1, INFINITY})) \
-  KEY(dt_acceleration, double, BY_SCHEME(0, 0.1), FREE, NUMBER(NOT_NEGATIVE)) /* 0 is off */
+  KEY(dt_acceleration, double, 0, FREE, NUMBER(NOT_NEGATIVE)) /* 0 is off */
 // clang-format on
 
 typedef struct {
@@ -86,16 +85,7 @@ typedef struct {
   Stepping stepping;
   const Material *materials;  // must outlive the simulation
   int material_count;
+  bool is_spare[MAX_MATERIALS];  // no node can have that material
 } Settings;
-
-// A scheme is a set of defaults, some of which follow the kernel.
-KernelKind scheme_kernel(Scheme scheme, int dimension, bool has_solids);
-Hydro scheme_hydro(Scheme scheme, KernelKind kernel, int dimension);
-
-// Changes the defaults of the sph scheme to those for a run with solids.
-void suit_to_solids(Hydro *hydro);
-
-// The defaults, once the other settings are known.
-Stepping scheme_stepping(const Settings *settings);
 
 bool any_material_has(const Settings *settings, Trait trait);

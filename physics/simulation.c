@@ -1,81 +1,37 @@
 // What a simulation owns, and the views of it that kernels get.
 #include <stdlib.h>
 
+#include "physics/schemes/scheme.h"
 #include "physics/smoothing/smoothing.h"
 #include "physics/solver.h"
 
 const char *const phase_names[] = {PHASES(PHASE_TEXT) NULL};
 
-static unsigned viscosity_form(const Hydro *hydro) {
-  const unsigned kinds[] = {0, LIMITED_VISCOSITY, TENSOR_VISCOSITY}, switches[] = {0, MORRIS_MONAGHAN, CULLEN_DEHNEN};
-  return kinds[hydro->viscosity] | switches[hydro->viscosity_switch] | (hydro->balsara ? BALSARA : 0) |
-         (hydro->viscosity_kernel != hydro->kernel ? VISCOSITY_KERNEL : 0);
+// Snapshots have the datasets of spare materials too.
+static bool is_needed(const FieldSpec *spec, const Settings *settings, unsigned features) {
+  return spec != &field_specs[SETTLED] &&
+         (!spec->needs || (spec->needs & (features | (spec->dataset ? features_declared(settings) : 0))));
 }
-
-static unsigned features_of(const Executor *executor, const Settings *settings) {
-  const Hydro *hydro = &settings->hydro;
-  unsigned features = viscosity_form(hydro);
-  for (int m = 0; m < settings->material_count; m++) {
-    if (settings->materials[m].density_update == DENSITY_SUM) features |= SUM_OWN;
-    if (settings->materials[m].density_update == DENSITY_SUM_SCATTER) features |= SUM_SCATTER;
-    if (settings->materials[m].strength != STRENGTH_NONE) features |= STRENGTH;
-    if (settings->materials[m].strength == STRENGTH_NONE && hydro->conduction > 0) features |= CONDUCTION;
-    if (settings->materials[m].damage != DAMAGE_NONE) features |= DAMAGEABLE;
-  }
-  if (hydro->strain_rate == STRAIN_RATE_CONJUGATE) {
-    if (any_material_has(settings, TRAIT_INTEGRATED))
-      features |= CONJUGATE | (features & STRENGTH ? CONJUGATE_STRESS : 0);
-    if (any_material_has(settings, TRAIT_LIQUID))
-      features |= LIQUIDS | (settings->has_fixed_velocity ? WETTED_GRIPS : 0);
-  }
-  if (settings->material_count > 1) features |= SEVERAL_MATERIALS;
-  if (settings->material_count > 1 && hydro->scheme == SCHEME_SPH) features |= BLENDED_MASSES;
-  if (hydro->correct_velocity_gradient) features |= CORRECTED_GRADIENT;
-  if (hydro->xsph) features |= XSPH;
-  if (hydro->smoothing == SMOOTHING_ASPH) features |= ASPH;
-  if (hydro->smoothing == SMOOTHING_FIXED) features |= FIXED_H;
-  if (settings->has_fixed_velocity) features |= GRIPS;
-  if (hydro->tensile_correction > 0) features |= TENSILE_CORRECTION;
-  if (hydro->energy_update == ENERGY_COMPATIBLE) features |= COMPATIBLE;
-  if (hydro->energy_update == ENERGY_COMPATIBLE_WEIGHTED) features |= COMPATIBLE_WEIGHTED;
-  if (hydro->kernel == KERNEL_CUBIC && hydro->viscosity_kernel == KERNEL_CUBIC) features |= CUBIC_KERNELS;
-  // Keeping a plain force saves a tenth of a step, but in double adds half again to the memory. Verlet must keep it,
-  // since it changes the state that the force saw.
-  const unsigned not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
-                             (viscosity_form(hydro) & ~BALSARA);
-  if ((features & ANY_COMPATIBLE) && ((features & not_plain) || settings->stepping.integrator == INTEGRATOR_VERLET ||
-                                      executor->options.precision == PRECISION_MIXED))
-    features |= KEEPS_PAIR_FORCE;
-  if ((features & (COMPATIBLE | KEEPS_PAIR_FORCE | SEVERAL_MATERIALS)) == COMPATIBLE &&
-      settings->stepping.integrator == INTEGRATOR_CHEAP_RK2)
-    features |= LATE_GRADIENT;
-  if (!(features & (KEEPS_GRADIENT | BALSARA | ASPH | STRENGTH | CONJUGATE | SEVERAL_MATERIALS)))
-    features |= TRACE_ONLY;
-  if (executor->options.accumulate != ACCUMULATE_GATHER) features |= PAIRS_ONCE;
-  return features;
-}
-
-static bool is_needed(const FieldSpec *spec, unsigned features) { return !spec->needs || (spec->needs & features); }
 
 static HydroView constants_of(const Executor *executor, const Settings *settings) {
   const Hydro *hydro = &settings->hydro;
   const int dimension = settings->domain.dimension;
   const double extent = kernel_extent(hydro->kernel);
   const KernelTable kernel = kernel_table(hydro->kernel, dimension, extent);
-  return (HydroView){.features = features_of(executor, settings),
-                     .dimension = dimension,
-                     .kernel = kernel,
-                     .viscosity = {viscosity_form(hydro), hydro->linear, hydro->quadratic,
-                                   kernel_table(hydro->viscosity_kernel, dimension, extent)},
-                     .material_count = settings->material_count,
-                     .grad_h = hydro->grad_h,
-                     .nodes_per_h = hydro->nodes_per_h,
-                     .h_ratio_min = hydro->h_ratio_min,
-                     .conduction = hydro->conduction,
-                     .tensile_correction = hydro->tensile_correction,
-                     .inverse_w_at_spacing = 1 / kernel_shape(&kernel, 1 / hydro->nodes_per_h).w,
-                     .tempered_repulsion = hydro->scheme == SCHEME_SPH,
-                     .gravity = {settings->gravity[0], settings->gravity[1], settings->gravity[2]}};
+  return (HydroView){
+      .features = features_of(settings, &executor->options),
+      .dimension = dimension,
+      .kernel = kernel,
+      .viscosity = {hydro->linear, hydro->quadratic, kernel_table(hydro->viscosity_kernel, dimension, extent)},
+      .material_count = settings->material_count,
+      .grad_h = hydro->grad_h,
+      .nodes_per_h = hydro->nodes_per_h,
+      .h_ratio_min = hydro->h_ratio_min,
+      .conduction = hydro->conduction,
+      .tensile_correction = hydro->tensile_correction,
+      .inverse_w_at_spacing = 1 / kernel_shape(&kernel, 1 / hydro->nodes_per_h).w,
+      .tempered_repulsion = scheme_info(hydro->scheme)->tempers_repulsion,
+      .gravity = {settings->gravity[0], settings->gravity[1], settings->gravity[2]}};
 }
 
 bool simulation_create(Simulation *simulation, Executor *executor, const Settings *settings, int nodes) {
@@ -87,12 +43,12 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
   HydroView *constants = &solver->constants;
   *constants = constants_of(executor, settings);
   solver->phase = PHASE_NONE;
-  set_stability_bounds(solver);
+  set_stability_bounds(simulation);
 
   field_list_resize(&simulation->fields, nodes), field_list_resize(&solver->trial, nodes);
   for (int index = 0; index < FIELD_COUNT; index++) {
     const FieldSpec *spec = &field_specs[index];
-    if (!is_needed(spec, constants->features)) continue;
+    if (!is_needed(spec, settings, constants->features)) continue;
     field_list_add(&simulation->fields, memory, index, spec);
     if (spec->role == ROLE_STATE) field_list_add(&solver->trial, memory, index, spec);
   }
@@ -127,14 +83,39 @@ void simulation_free(Simulation *simulation) {
   simulation->solver = NULL;
 }
 
-HydroView hydro_view(Simulation *simulation, StateName state, unsigned changed_roles) {
+static void view_field(Simulation *simulation, StateName state, int index, Access access, HydroView *hydro) {
+  FieldList *list =
+      state == AT_TRIAL && field_specs[index].role == ROLE_STATE ? &simulation->solver->trial : &simulation->fields;
+  if (field_exists(list, index))
+    hydro->field.of[index] = field_view(list, index, simulation->executor->memory.kernel_space, access);
+}
+
+HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use) {
   Solver *solver = simulation->solver;
   HydroView hydro = solver->constants;
-  field_list_view(&simulation->fields, state == AT_TRIAL ? changed_roles & ~ROLE_STATE : changed_roles, &hydro.field);
-  if (state == AT_TRIAL) field_list_view(&solver->trial, changed_roles, &hydro.field);
+  for (const int *index = use.reads; index && *index >= 0; index++)
+    view_field(simulation, state, *index, ACCESS_READ, &hydro);
+  for (int index = 0; index < FIELD_COUNT; index++) {
+    const unsigned role = field_specs[index].role;
+    if (role & (use.read_roles | use.written_roles))
+      view_field(simulation, state, index, role & use.written_roles ? ACCESS_UPDATE : ACCESS_READ, &hydro);
+  }
+  for (const int *index = use.writes; index && *index >= 0; index++)
+    view_field(simulation, state, *index, ACCESS_UPDATE, &hydro);
   hydro.materials = kernel_view(&solver->materials, ACCESS_READ);
   hydro.wsum.nodes_per_h = kernel_view(&solver->wsum_table, ACCESS_READ);
   return hydro;
+}
+
+int simulation_general_passes(const Executor *executor, const Settings *settings, const char *names[MOST_PASSES]) {
+  const PassArgs args = {constants_of(executor, settings)};
+  int count = 0;
+  for (const Stage *stage = scheme_info(settings->hydro.scheme)->stages; stage->pass && count < MOST_PASSES; stage++) {
+    if (stage->when == WHEN_SETTLING || !stage_runs(stage, args.hydro.features)) continue;
+    const PairPass *pass = stage->pass(executor->options.backend, executor->options.precision == PRECISION_MIXED);
+    if ((args.hydro.features & PAIRS_ONCE) || !pass->is_fast(&args)) names[count++] = phase_names[stage->phase];
+  }
+  return count;
 }
 
 void begin_phase(Simulation *simulation, Phase phase) {
@@ -164,12 +145,12 @@ static double expected_ghosts(const Domain *domain, double nodes, double reach) 
 }
 
 double simulation_bytes_needed(const Executor *executor, const Settings *settings, int64_t nodes) {
-  const unsigned features = features_of(executor, settings);
+  const unsigned features = features_of(settings, &executor->options);
 
   double components = 0;
   for (int index = 0; index < FIELD_COUNT; index++) {
     const FieldSpec *spec = &field_specs[index];
-    if (is_needed(spec, features)) components += spec->shape * (spec->role == ROLE_STATE ? 2 : 1);
+    if (is_needed(spec, settings, features)) components += spec->shape * (spec->role == ROLE_STATE ? 2 : 1);
   }
   // Lists are a little longer than a support's volume suggests, since a pair may be in either end's support.
   const int dimension = settings->domain.dimension;

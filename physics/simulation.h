@@ -70,3 +70,7 @@ double simulation_energy_error(const Simulation *simulation);
 
 // The memory that a run of this size needs in the space where kernels run. Allocates nothing.
 double simulation_bytes_needed(const Executor *executor, const Settings *settings, int64_t nodes);
+
+// Names the passes whose form has no code of its own, and returns their count.
+enum { MOST_PASSES = 8 };
+int simulation_general_passes(const Executor *executor, const Settings *settings, const char *names[MOST_PASSES]);

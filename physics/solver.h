@@ -1,7 +1,7 @@
 // The parts of a simulation that only physics/ sees.
 #pragma once
 #include "neighbor/neighbors.h"
-#include "physics/hydro.h"
+#include "physics/schemes/scheme.h"
 #include "physics/simulation.h"
 
 // Exponents of two.
@@ -29,8 +29,13 @@ struct Solver {
 
 typedef enum { AT_CURRENT, AT_TRIAL } StateName;
 
-// The fields at one of the two states. Those of `changed_roles` are taken for update, the others for reading.
-HydroView hydro_view(Simulation *simulation, StateName state, unsigned changed_roles);
+// Some of the fields, at one of the two states.
+HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use);
+
+// For kernels outside the step, which get all that outlives one.
+static inline FieldUse changing(unsigned roles) {
+  return (FieldUse){.read_roles = ~(unsigned)ROLE_SCRATCH, .written_roles = roles};
+}
 
 // Ends the phase in progress, so that the phases' timers add up to the step's.
 #define PHASE_NONE PHASE_COUNT
@@ -38,15 +43,13 @@ void begin_phase(Simulation *simulation, Phase phase);
 
 // step.c
 void rebuild_pairs(Simulation *simulation);
-void sum_density(Simulation *simulation);
-void evaluate_gradients(Simulation *simulation, StateName state);
-void evaluate(Simulation *simulation, StateName state, double time_into_step);
+void run_stages(Simulation *simulation, Occasion when, StateName state, double tau);
 void update_totals(Simulation *simulation);
 void measure_ranges(Simulation *simulation, double *range);
 
 // time_step.c. Sets dt and dt_limit, and returns the time at which the step ends.
 double choose_time_step(Simulation *simulation, double goal_time);
-void set_stability_bounds(Solver *solver);
+void set_stability_bounds(Simulation *simulation);
 
 // units.c
 void choose_units(Simulation *simulation);

@@ -30,7 +30,7 @@ static void reset_rates(Simulation *simulation) {
 }
 
 static void set_pressure(Simulation *simulation) {
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, ROLE_STATE);
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(ROLE_STATE));
   apply_equations_of_state(simulation->executor, simulation->fields.nodes, &hydro);
 }
 
@@ -38,11 +38,11 @@ static void set_pressure(Simulation *simulation) {
 static void start_models(Simulation *simulation) {
   fill_if_present(simulation, ALPHA_LINEAR, MORRIS_MONAGHAN_LEAST);
   fill_if_present(simulation, ALPHA_QUADRATIC, MORRIS_MONAGHAN_LEAST);
-  if (!field_exists(&simulation->fields, DAMAGE)) return;
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, ROLE_STATE);
+  if (!(simulation->solver->constants.features & DAMAGEABLE)) return;
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(ROLE_STATE));
   start_damage(simulation->executor, simulation->fields.nodes, &hydro);
   for (int m = 0; m < simulation->settings.material_count; m++) {
-    FlawArgs args = {hydro_view(simulation, AT_CURRENT, ROLE_CONSTANT), m};
+    FlawArgs args = {hydro_view(simulation, AT_CURRENT, changing(ROLE_CONSTANT)), m};
     find_finest_node(simulation->executor, simulation->fields.nodes, &args, &args.finest);
     ranks_reduce(simulation->executor->ranks, &args.finest, 0, 1);
     seed_flaws(simulation->executor, simulation->fields.nodes, &args);
@@ -67,14 +67,14 @@ static void settle_smoothing_scale(Simulation *simulation) {
   field_list_add(&simulation->fields, &simulation->executor->memory, SETTLED, &field_specs[SETTLED]);
   reset_rates(simulation);
   if (field_exists(&simulation->fields, H_TENSOR)) {
-    const HydroView hydro = hydro_view(simulation, AT_CURRENT, ROLE_STATE);
+    const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(ROLE_STATE));
     guess_h_tensor(simulation->executor, simulation->fields.nodes, &hydro);
   }
   double unsettled = 1;
   for (int round = 0; round < MAX_SETTLING_ROUNDS && unsettled > 0; round++) {
     rebuild_pairs(simulation);
-    evaluate_gradients(simulation, AT_CURRENT);
-    const HydroView hydro = hydro_view(simulation, AT_CURRENT, ROLE_STATE | ROLE_RATE);
+    run_stages(simulation, WHEN_SETTLING, AT_CURRENT, 0);
+    const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(ROLE_STATE | ROLE_RATE | ROLE_SCRATCH));
     unsettled = 0;
     adopt_ideal_h(simulation->executor, simulation->fields.nodes, &hydro, &unsettled);
     if (!ranks_reduce(simulation->executor->ranks, &unsettled, 1, 0)) break;
@@ -123,7 +123,7 @@ static void sum_density_of_every_material(Simulation *simulation) {
   }
   buffer_assign(&solver->materials, summed, sizeof(Material) * settings->material_count);
   solver->constants.features |= SUM_OWN;
-  sum_density(simulation);
+  run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
   solver->constants.features = features;
   buffer_assign(&solver->materials, settings->materials, sizeof(Material) * settings->material_count);
 }
@@ -161,13 +161,15 @@ bool simulation_start(Simulation *simulation) {
   if (default_h_max) outgrow_small_guesses(simulation, range);
   rebuild_pairs(simulation);
   if (field_exists(&simulation->fields, GIVEN_PRESSURE)) find_unknown_densities(simulation);
-  sum_density(simulation);
+  run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
   set_pressure(simulation);
 
   // With no first step given, the first vote needs derivatives to be safe.
   const double dt_initial = simulation->settings.stepping.dt_initial;
   simulation->solver->previous_dt = dt_initial > 0 ? dt_initial : INFINITY;
-  if (dt_initial == 0) evaluate(simulation, AT_CURRENT, 0);
+  if (dt_initial == 0) run_stages(simulation, WHEN_EVALUATING, AT_CURRENT, 0);
+  if (dt_initial == 0 && (simulation->solver->constants.features & LATE_GRADIENT))
+    run_stages(simulation, WHEN_ADVANCING, AT_CURRENT, 0);
 
   update_totals(simulation);
   simulation->initial_totals = simulation->totals;

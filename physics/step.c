@@ -3,15 +3,25 @@
 
 #include "physics/solver.h"
 
-static void run_pass(Simulation *simulation, PassOn *pass, const PassArgs *given) {
+void run_stages(Simulation *simulation, Occasion when, StateName state, double tau) {
   Solver *solver = simulation->solver;
-  PassArgs args = *given;
-  if (solver->single) convert_to_units(solver, &args);
-  neighbors_pass(&solver->neighbors, pass(simulation->executor->options.backend, solver->single), &args);
+  for (const Stage *stage = scheme_info(simulation->settings.hydro.scheme)->stages; stage->pass; stage++) {
+    if (stage->when != when || !stage_runs(stage, solver->constants.features)) continue;
+    begin_phase(simulation, stage->phase);
+    const PairPass *pass = stage->pass(simulation->executor->options.backend, solver->single);
+    PassArgs args = {hydro_view(simulation, state, (FieldUse){pass->reads, pass->writes}), .tau = tau};
+    if (when == WHEN_EVALUATING) args.pair_force = pairwise_view(&solver->pair_force, ACCESS_WRITE);
+    if (when == WHEN_ADVANCING) {
+      args.pair_force = pairwise_view(&solver->pair_force, ACCESS_READ);
+      args.start_velocity = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(VELOCITY)}).field.of[VELOCITY];
+    }
+    if (solver->single) convert_to_units(solver, &args);
+    neighbors_pass(&solver->neighbors, pass, all_groups(simulation->fields.nodes), &args);
+  }
 }
 
 void measure_ranges(Simulation *simulation, double *range) {
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, 0);
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(RANGES_READ)});
   find_ranges(simulation->executor, simulation->fields.nodes, &hydro, range);
   ranks_reduce(simulation->executor->ranks, range, 0, RANGE_COUNT);
 }
@@ -53,51 +63,27 @@ static void add_traffic(Simulation *simulation, double sign) {
   simulation->traffic.messages_sent += sign * (double)executor->ranks->messages_sent;
 }
 
-void sum_density(Simulation *simulation) {
-  begin_phase(simulation, PHASE_DENSITY);
-  run_pass(simulation, density_pass, &(PassArgs){hydro_view(simulation, AT_CURRENT, ROLE_STATE | ROLE_SCRATCH)});
-}
-
-void evaluate_gradients(Simulation *simulation, StateName state) {
-  begin_phase(simulation, PHASE_GRADIENT);
-  run_pass(simulation, gradient_pass, &(PassArgs){hydro_view(simulation, state, ROLE_RATE | ROLE_SCRATCH)});
-}
-
-void evaluate(Simulation *simulation, StateName state, double time_into_step) {
+static void evaluate(Simulation *simulation, StateName state, double time_into_step) {
   simulation->solver->evaluation_time = simulation->time + time_into_step;
-  if (state == AT_TRIAL && (simulation->solver->constants.features & LATE_GRADIENT)) {
-    begin_phase(simulation, PHASE_GRADIENT);
-    neighbors_pass(&simulation->solver->neighbors, omega_pass_on(simulation->executor->options.backend),
-                   &(PassArgs){hydro_view(simulation, state, ROLE_SCRATCH)});
-  } else {
-    evaluate_gradients(simulation, state);
-  }
-  begin_phase(simulation, PHASE_FORCE);
-  const PassArgs args = {hydro_view(simulation, state, ROLE_RATE),
-                         pairwise_view(&simulation->solver->pair_force, ACCESS_WRITE)};
-  run_pass(simulation, force_pass, &args);
+  run_stages(simulation, WHEN_EVALUATING, state, 0);
 }
 
-static void update_switch(Simulation *simulation) {
+static void update_switches(Simulation *simulation) {
   Solver *solver = simulation->solver;
   const double elapsed = solver->evaluation_time - solver->switch_time;
-  if (!(solver->constants.features & CULLEN_DEHNEN) || elapsed <= 0) return;
-  begin_phase(simulation, PHASE_SWITCH);
-  run_pass(simulation, cullen_dehnen_pass, &(PassArgs){hydro_view(simulation, AT_CURRENT, ROLE_RATE), .tau = elapsed});
+  if (elapsed <= 0) return;
+  run_stages(simulation, WHEN_SWITCHING, AT_CURRENT, elapsed);
   solver->switch_time = solver->evaluation_time;
 }
 
 // Advances the current state into `to`, by the derivatives that were evaluated at `seen`.
 static void advance(Simulation *simulation, StateName seen, StateName to, Advance how) {
-  if (!how.predicting && (simulation->solver->constants.features & ANY_COMPATIBLE)) {
-    begin_phase(simulation, PHASE_ENERGY);
-    const PassArgs args = {hydro_view(simulation, seen, ROLE_RATE | ROLE_SCRATCH),
-                           pairwise_view(&simulation->solver->pair_force, ACCESS_READ),
-                           hydro_view(simulation, AT_CURRENT, 0).field.of[VELOCITY], how.tau};
-    run_pass(simulation, energy_pass, &args);
-  }
+  if (!how.predicting) run_stages(simulation, WHEN_ADVANCING, seen, how.tau);
   begin_phase(simulation, PHASE_ADVANCE);
-  const AdvanceArgs args = {hydro_view(simulation, AT_CURRENT, 0), hydro_view(simulation, to, ROLE_STATE).field, how};
+  FieldUse use = changing(0);
+  use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR, COMPATIBLE_ENERGY_RATE);
+  AdvanceArgs args = {hydro_view(simulation, AT_CURRENT, use), .how = how};
+  memcpy(args.to, hydro_view(simulation, to, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof args.to);
   double result[ADVANCE_RESULTS] = {0};
   advance_nodes(simulation->executor, simulation->fields.nodes, &args, result);
   if (result[ADVANCE_NOT_FINITE] > 0) report_not_finite(simulation);
@@ -106,7 +92,7 @@ static void advance(Simulation *simulation, StateName seen, StateName to, Advanc
 
 void update_totals(Simulation *simulation) {
   begin_phase(simulation, PHASE_TOTALS);
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, 0);
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(TOTALS_READ)});
   double total[TOTAL_COUNT] = {0};
   sum_totals(simulation->executor, simulation->fields.nodes, &hydro, total);
   total[TOTAL_WORK] = simulation->solver->own_work;
@@ -162,8 +148,8 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   rebuild_pairs(simulation);
   note_balance(simulation);
   simulation->nodes_are_whole = ranks_agree(executor->ranks);
-  sum_density(simulation);
-  update_switch(simulation);
+  run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
+  update_switches(simulation);
   begin_phase(simulation, PHASE_TIME_STEP);
   const double end_time = choose_time_step(simulation, goal_time);
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);

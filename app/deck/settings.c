@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "app/deck/materials.h"
+#include "physics/schemes/scheme.h"
 
 static const char *const face_names[] = {"open", "reflect", "periodic", NULL};
 
@@ -40,11 +41,11 @@ static Domain read_domain(Section *section, int dimension) {
 }
 
 static void read_hydro(Section *section, int dimension, Hydro *self) {
-  Scheme scheme = deck_keyword(section, "scheme", scheme_names, SCHEME_SPH);
+  Scheme scheme = deck_keyword(section, "scheme", scheme_names, SCHEME_sph);
   const bool has_solids = deck_has_solids(section->deck);
-  KernelKind kernel = deck_keyword(section, "kernel", kernel_names, (int)scheme_kernel(scheme, dimension, has_solids));
-  *self = scheme_hydro(scheme, kernel, dimension);
-  if (has_solids) suit_to_solids(self);
+  KernelKind kernel =
+      deck_keyword(section, "kernel", kernel_names, (int)scheme_info(scheme)->kernel(dimension, has_solids));
+  *self = scheme_hydro(scheme, kernel, dimension, has_solids);
   HYDRO_KEYS(UPDATE_KEY)
   if (self->h_max > 0 && self->h_min > self->h_max) deck_fail(section, "h_min", "exceeds h_max, %g", self->h_max);
 }

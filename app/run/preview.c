@@ -51,6 +51,9 @@ void print_check(Problem *problem, const Executor *executor) {
   setup_print_files(&problem->setup, "# ");
   printf("# about %.0f bytes of memory (%.1f MB)%s\n", bytes, 1e-6 * bytes,
          on_each_rank(&problem->deck, executor->ranks));
+  const char *general[MOST_PASSES];
+  const int count = simulation_general_passes(executor, &problem->settings, general);
+  for (int k = 0; k < count; k++) printf("# the %s pass takes the general path, which is slower\n", general[k]);
   record_execution(&problem->deck, executor, problem->setup.own_nodes);
   deck_print(&problem->deck);
 }

@@ -72,6 +72,14 @@ static json_t *list_warnings(const Warnings *warnings) {
   return list;
 }
 
+static json_t *list_general_passes(const Simulation *simulation) {
+  const char *names[MOST_PASSES];
+  const int count = simulation_general_passes(simulation->executor, &simulation->settings, names);
+  json_t *list = json_array();
+  for (int k = 0; k < count; k++) json_array_append_new(list, json_string(names[k]));
+  return list;
+}
+
 static json_t *build_report(const Outcome *outcome) {
   const Simulation *simulation = outcome->simulation;
   const Executor *executor = simulation->executor;
@@ -96,6 +104,7 @@ static json_t *build_report(const Outcome *outcome) {
   set(report, "ranks", json_integer(executor->ranks->count));
   set(report, "accumulate", json_string(accumulate_names[executor->options.accumulate]));
   set(report, "precision", json_string(precision_names[executor->options.precision]));
+  set(report, "general_passes", list_general_passes(simulation));
   set(report, "mean_neighbors", json_real(mean_neighbors(simulation)));
   set(report, "setup_seconds", json_real(outcome->durations.setup));
   set(report, "output_seconds", json_real(outcome->durations.output));

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "physics/schemes/scheme.h"
+
 #define NEGATIVE_GAS                                                                                          \
   "negative energy in %lld of a gas's nodes %s; the least is %.3g, at ID %llu. Their pressure is wrong. Try " \
   "energy_update = compatible_weighted in [hydro], a lower cfl in [run], or a warmer gas beside a void"

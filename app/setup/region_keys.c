@@ -111,7 +111,8 @@ Region region_read(Section *section, int index, const Settings *settings, Ranks 
   const char *file = deck_text(section, "file", NULL);
   if (file && !opens_file) {
     read_file_box(&region, settings->domain.dimension);
-    deck_keyword(section, "material", read_material_names(section->deck), settings->material_count == 1 ? 0 : BY_NAME);
+    region.material = deck_keyword(section, "material", read_material_names(section->deck),
+                                   settings->material_count == 1 ? 0 : BY_NAME);
     return region;
   }
   if (file) {

@@ -20,11 +20,14 @@ Setup setup_read(Deck *deck, Settings *settings, Ranks *ranks, bool makes_nodes)
   setup.regions = deck_allocate(deck, (size_t)setup.region_count * sizeof *setup.regions);
   setup.sources = deck_allocate(deck, (size_t)setup.source_count * sizeof *setup.sources);
 
+  for (int m = 0; m < settings->material_count; m++) settings->is_spare[m] = true;
   Section *section = NULL;
   int64_t sites = 0;
   for (int i = 0; (section = deck_next(deck, "region", section)); i++) {
     setup.regions[i] = region_read(section, i, settings, ranks, makes_nodes);
     settings->has_fixed_velocity |= setup.regions[i].fixed_velocity;
+    for (int m = 0; m < settings->material_count; m++)
+      settings->is_spare[m] &= deck_entry(section, "material") && setup.regions[i].material != m;
     if (setup.regions[i].file) {
       setup.has_file = true;
       settings->file_mean_h = fmax(settings->file_mean_h, region_mean_h(&setup.regions[i], settings));

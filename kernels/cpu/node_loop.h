@@ -3,16 +3,21 @@
 #include "kernels/cpu/threads.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot stand in parentheses
-#define BLOCK_KERNEL(name, Args, step, call)                                                       \
-  void BACKEND_SYMBOL(name)(Executor * executor, int count, const void *shared, double *results) { \
-    (void)results;                                                                                 \
-    const int blocks = block_count(count, BLOCK);                                                  \
-    PARALLEL_FOR(executor, blocks, static)                                                         \
-    for (int block = 0; block < blocks; block++) {                                                 \
-      const Args args = *(const Args *)shared; /* a copy, which no store can alias */              \
-      const int end = block_end(block * BLOCK, BLOCK, count);                                      \
-      for (int i = block * BLOCK; i < end; i += step) call;                                        \
-    }                                                                                              \
+// A block's slots go in runs that are consecutive indices.
+#define FOR_EACH_INDEX(i, set, block, step)                                    \
+  for (int slot = (block)*BLOCK, run = (set).groups.data ? GROUP_SIZE : BLOCK; \
+       slot < block_end((block)*BLOCK, BLOCK, (set).slots); slot += run)       \
+    for (int i = index_at(&(set), slot), end = block_end(i, run, (set).end); i < end; i += step)
+
+#define BLOCK_KERNEL(name, Args, step, call)                                                          \
+  void BACKEND_SYMBOL(name)(Executor * executor, GroupSet set, const void *shared, double *results) { \
+    (void)results;                                                                                    \
+    const int blocks = block_count(set.slots, BLOCK);                                                 \
+    PARALLEL_FOR(executor, blocks, static)                                                            \
+    for (int block = 0; block < blocks; block++) {                                                    \
+      const Args args = *(const Args *)shared; /* a copy, which no store can alias */                 \
+      FOR_EACH_INDEX(i, set, block, step) call;                                                       \
+    }                                                                                                 \
   }
 
 #define ITEM_KERNEL(name, Args, body) BLOCK_KERNEL(name, Args, 1, body(&args, i))
@@ -27,24 +32,23 @@
     }                                                                                                               \
   }
 
-#define REDUCTION_KERNEL(name, Args, body, sums, maxima)                                         \
-  void BACKEND_SYMBOL(name)(Executor * executor, int count, const void *args, double *results) { \
-    enum { VALUES = (sums) + (maxima) };                                                         \
-    const int blocks = block_count(count, BLOCK);                                                \
-    real *partial = fresh_view(&executor->scratch, sizeof(real) * VALUES * blocks).data;         \
-    if (!partial) return;                                                                        \
-    PARALLEL_FOR(executor, blocks, static)                                                       \
-    for (int block = 0; block < blocks; block++) {                                               \
-      real totals[VALUES], values[VALUES];                                                       \
-      for (int k = 0; k < VALUES; k++) totals[k] = broadcast(reduction_start(k < (sums)));       \
-      const int end = block_end(block * BLOCK, BLOCK, count);                                    \
-      for (int i = block * BLOCK; i < end; i += LANES) {                                         \
-        body((const Args *)args, nodes_from(i, end), values);                                    \
-        reduction_add(totals, values, nodes_from(i, end), sums, maxima);                         \
-      }                                                                                          \
-      memcpy(partial + (size_t)block * VALUES, totals, sizeof totals);                           \
-    }                                                                                            \
-    reduction_finish(partial, blocks, sums, VALUES, results);                                    \
+#define REDUCTION_KERNEL(name, Args, body, sums, maxima)                                            \
+  void BACKEND_SYMBOL(name)(Executor * executor, GroupSet set, const void *args, double *results) { \
+    enum { VALUES = (sums) + (maxima) };                                                            \
+    const int blocks = block_count(set.slots, BLOCK);                                               \
+    real *partial = fresh_view(&executor->scratch, sizeof(real) * VALUES * blocks).data;            \
+    if (!partial) return;                                                                           \
+    PARALLEL_FOR(executor, blocks, static)                                                          \
+    for (int block = 0; block < blocks; block++) {                                                  \
+      real totals[VALUES], values[VALUES];                                                          \
+      for (int k = 0; k < VALUES; k++) totals[k] = broadcast(reduction_start(k < (sums)));          \
+      FOR_EACH_INDEX(i, set, block, LANES) {                                                        \
+        body((const Args *)args, nodes_from(i, end), values);                                       \
+        reduction_add(totals, values, nodes_from(i, end), sums, maxima);                            \
+      }                                                                                             \
+      memcpy(partial + (size_t)block * VALUES, totals, sizeof totals);                              \
+    }                                                                                               \
+    reduction_finish(partial, blocks, sums, VALUES, results);                                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -52,30 +52,58 @@ KERNEL_FN void deposit(const Rows *rows, Form form, Accumulate mode, const int *
   }
 }
 
-// Only the first `size` members, which a constant form knows as it compiles.
-KERNEL_FN void read_fields(const Rows *rows, Form form, const int *node, size_t size, real *field) {
-  const size_t stride = in_stride(form);
-  const scalar *from[LANES];
-  UNROLL FOR_EACH_LANE (l) from[l] = READ_SPAN(scalar, rows->records, stride * (unsigned)node[l], stride);
-  UNROLL for (size_t f = 0; f < IN_CAPACITY; f += CHUNK) {
-    if (f < size) load_chunks(from, (int)f, field + f);
-  }
+// A constant form unpacks a record as it compiles, and a small record is then read a step ahead of its use.
+typedef enum { READ_ANY_FORM, READ_LARGE, READ_SMALL } Reading;
+
+KERNEL_FN void find_records(const Rows *rows, size_t stride, const int *node, const scalar **record) {
+  UNROLL FOR_EACH_LANE (l) record[l] = READ_SPAN(scalar, rows->records, stride * (unsigned)node[l], stride);
 }
 
 KERNEL_FN void read_records(const Rows *rows, Form form, const int *node, In *in) {
+  const scalar *record[LANES];
+  find_records(rows, in_stride(form), node, record);
   real field[IN_CAPACITY];
-  read_fields(rows, form, node, in_stride(form), field);
+  UNROLL for (int f = 0; f < IN_CAPACITY; f += CHUNK) {
+    if (f < in_stride(form)) load_chunks(record, f, field + f);
+  }
   visit_in(form, RECORD_UNPACK, in, field);
 }
 
-KERNEL_FN Separation separation_from(const Rows *rows, Form form, Vec x, const int *node) {
-  real field[IN_CAPACITY];
-  read_fields(rows, form, node, 3, field);
-  return separation(x, vec(field[0], field[1], field[2]));
+// For any form: where each number of a record goes.
+typedef struct {
+  In in;
+  real padding, *member[IN_CAPACITY];
+  int stride;
+} Unpacker;
+
+KERNEL_FN void unpacker_begin(Unpacker *unpacker, Form form) {
+  *unpacker = (Unpacker){.stride = in_stride(form)};
+  for (int f = 0; f < IN_CAPACITY; f++) unpacker->member[f] = &unpacker->padding;
+  Record record = record_begin(RECORD_LOCATE, NULL);
+  record.members = unpacker->member;
+  list_in(&record, form, &unpacker->in);
 }
 
-KERNEL_FN void prefetch_records(const Rows *rows, Form form, Lookahead *next) {
-  const size_t bytes = sizeof(scalar) * in_stride(form);
+KERNEL_FN void unpack_records(const Rows *rows, const int *node, Unpacker *unpacker) {
+  const scalar *record[LANES];
+  find_records(rows, unpacker->stride, node, record);
+  for (int f = 0; f < unpacker->stride; f += CHUNK) {
+    real chunk[CHUNK];
+    load_chunks(record, f, chunk);
+    UNROLL for (int k = 0; k < CHUNK; k++) * unpacker->member[f + k] = chunk[k];
+  }
+}
+
+KERNEL_FN Separation separation_from(const Rows *rows, size_t stride, Vec x, const int *node) {
+  const scalar *record[LANES];
+  find_records(rows, stride, node, record);
+  real chunk[CHUNK];
+  load_chunks(record, 0, chunk);
+  return separation(x, vec(chunk[0], chunk[1], chunk[2]));
+}
+
+KERNEL_FN void prefetch_records(const Rows *rows, size_t stride, Lookahead *next) {
+  const size_t bytes = sizeof(scalar) * stride;
   UNROLL for (int k = 0; k < LOOKAHEAD_A_STEP; k++) {
     const char *record = (const char *)rows->records.data + bytes * (unsigned)lookahead_next(next);
     for (size_t at = 0; at < bytes; at += CACHE_LINE) __builtin_prefetch(record + at, 0, 2);
@@ -83,20 +111,24 @@ KERNEL_FN void prefetch_records(const Rows *rows, Form form, Lookahead *next) {
   }
 }
 
-// A separation is a long chain of operations, so each is worked out a step ahead of the work that waits for it. So is
-// the rest of a record, if it is `small`.
-KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate mode, bool small, Nodes n,
-                       const int *node, Lookahead *lookahead) {
-  RowCursor cursor = row_cursor(&rows->pairs, n.first);
+// A separation is a long chain of operations, so each is worked out a step ahead of the work that waits for it.
+KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate mode, Reading reading, const int *node,
+                       Unpacker *unpacker, Lookahead *lookahead) {
+  const size_t stride = reading == READ_ANY_FORM ? unpacker->stride : in_stride(form);
+  RowCursor cursor = row_cursor(&rows->pairs, node[0]);
   In a = {0}, b = {0}, next = {0};
   Out to_a = {0};
   if (!cursor.steps) return to_a;
-  read_records(rows, form, node, &a);
+  if (reading == READ_ANY_FORM) {
+    unpack_records(rows, node, unpacker);
+    a = unpacker->in;
+  } else {
+    read_records(rows, form, node, &a);
+  }
   int partner[LANES], next_partner[LANES];
   cursor_partners(&cursor, next_partner);
-  if (small) read_records(rows, form, next_partner, &next);
-  Separation ahead =
-      small ? separation(POSITION_OF(a), POSITION_OF(next)) : separation_from(rows, form, POSITION_OF(a), next_partner);
+  if (reading == READ_SMALL) read_records(rows, form, next_partner, &next);
+  Separation ahead = separation_from(rows, stride, POSITION_OF(a), next_partner);
   real left = cursor.lengths;
   for (int steps = cursor.steps; steps > 0; steps--, left -= 1) {
 #if !defined(ESTIMATES_ROOTS) && !defined(DIVIDES_AHEAD)
@@ -104,31 +136,33 @@ KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate
 #endif
     const Pair pair = {positive(left), cursor.entry, mode != ACCUMULATE_GATHER, ahead};
     memcpy(partner, next_partner, sizeof partner);
-    if (small) b = next;
+    if (reading == READ_SMALL) b = next;
     cursor_advance(&cursor);
     cursor_partners(&cursor, next_partner);
-    prefetch_records(rows, form, lookahead);
-    if (small) read_records(rows, form, next_partner, &next);
-    ahead = small ? separation(POSITION_OF(a), POSITION_OF(next))
-                  : separation_from(rows, form, POSITION_OF(a), next_partner);
-    if (!small) read_records(rows, form, partner, &b);
+    prefetch_records(rows, stride, lookahead);
+    if (reading == READ_SMALL) read_records(rows, form, next_partner, &next);
+    ahead = separation_from(rows, stride, POSITION_OF(a), next_partner);
+    if (reading == READ_LARGE) read_records(rows, form, partner, &b);
+    if (reading == READ_ANY_FORM) unpack_records(rows, partner, unpacker);
     Out to_b = {0};
-    interact(args, form, pair, &a, &b, &to_a, &to_b);
+    interact(args, form, pair, &a, reading == READ_ANY_FORM ? &unpacker->in : &b, &to_a, &to_b);
     if (mode != ACCUMULATE_GATHER) deposit(rows, form, mode, partner, pair.live, to_b);
   }
   return to_a;
 }
 
-KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, bool small) {
+KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading reading) {
   const Rows rows = *shared;
   const Args args = *rows.args;  // copies, which no store can alias
+  Unpacker unpacker;
+  if (reading == READ_ANY_FORM) unpacker_begin(&unpacker, form);
   Lookahead lookahead = lookahead_after(&rows.pairs, rows.first);
   for (int i = rows.first; i < rows.end; i += LANES) {
     if (i % CLUSTER_NODES == 0) lookahead = lookahead_after(&rows.pairs, i);
     const Nodes n = nodes_from(i, rows.end);
     int node[LANES];
     UNROLL FOR_EACH_LANE (l) node[l] = i + (l < n.count ? l : n.count - 1);
-    const Out sums = sum_rows(&rows, &args, form, mode, small, n, node, &lookahead);
+    const Out sums = sum_rows(&rows, &args, form, mode, reading, node, &unpacker, &lookahead);
     if (mode == ACCUMULATE_GATHER) {
       finish(&args, form, n, &sums);
     } else {
@@ -149,42 +183,46 @@ static void finish_run(const Rows *rows, Form form) {
   }
 }
 
-// Calls RUN with a constant form if it is a fast one. The plain reference and checked builds do without.
+// Each fast form gets functions of its own. The plain reference and checked builds do without.
+typedef struct {
+  void (*pack)(const Args *args, Form form, int first, int end, View records);
+  void (*gather)(const Rows *rows, Form form);
+} Code;
+
+enum { SMALL_RECORD = 16 };
+#define DEFINE_CODE(name, known, reading)                                                          \
+  static void pack_##name(const Args *args, Form form, int first, int end, View records) {         \
+    for (int i = first; i < end; i += LANES) pack_nodes(args, known, nodes_from(i, end), records); \
+  }                                                                                                \
+  static void JOIN(PASS_NAME, name)(const Rows *rows, Form form) { sum_run(rows, known, ACCUMULATE_GATHER, reading); }
+DEFINE_CODE(general, form, READ_ANY_FORM)
+
 #if LANES > 1 && !defined(SPH_CHECKED)
-#define RUN_IF_FORM(name, fast, free)                                  \
-  if (HAS_FORM(form, fast, free)) {                                    \
-    RUN(WITH_FREE(form, fast, free), in_stride(fast) <= SMALL_RECORD); \
-    return;                                                            \
-  }
+#define DEFINE_FAST_CODE(name, fast, free) \
+  DEFINE_CODE(name, WITH_FREE(form, fast, free), in_stride((fast) | (free)) <= SMALL_RECORD ? READ_SMALL : READ_LARGE)
+#define RETURN_IF_FORM(name, fast, free) \
+  if (HAS_FORM(form, fast, free)) return (Code){pack_##name, JOIN(PASS_NAME, name)};
+FAST_FORMS(DEFINE_FAST_CODE)
 #else
-#define RUN_IF_FORM(name, fast, free)
-#endif
-#ifndef SMALL_RECORD
-#define SMALL_RECORD 16
+#define RETURN_IF_FORM(name, fast, free)
 #endif
 
-static void gather_run(const Rows *rows, Form form) {
-#define RUN(form, small) sum_run(rows, form, ACCUMULATE_GATHER, small)
-  FAST_FORMS(RUN_IF_FORM) RUN(form, false);
-#undef RUN
+static Code code_for(Form form) {
+  (void)form;
+  FAST_FORMS(RETURN_IF_FORM)
+  return (Code){pack_general, JOIN(PASS_NAME, general)};
 }
 
 // Adding to the partners' sums takes most of the time, whatever the form.
-static void tiled_run(const Rows *rows, Form form) { sum_run(rows, form, ACCUMULATE_TILED, false); }
-static void atomic_run(const Rows *rows, Form form) { sum_run(rows, form, ACCUMULATE_ATOMIC, false); }
-
-static void pack_run(const Args *args, Form form, int first, int end, View records) {
-#define RUN(form, small) \
-  for (int i = first; i < end; i += LANES) pack_nodes(args, form, nodes_from(i, end), records)
-  FAST_FORMS(RUN_IF_FORM) RUN(form, false);
-#undef RUN
+static void scatter_run(const Rows *rows, Form form, Accumulate mode) {
+  sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM);
 }
 
 static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, View records) {
   const int blocks = block_count(nodes, BLOCK);
   PARALLEL_FOR(executor, blocks, static)
   for (int block = 0; block < blocks; block++) {
-    pack_run(args, form, block * BLOCK, block_end(block * BLOCK, BLOCK, nodes), records);
+    code_for(form).pack(args, form, block * BLOCK, block_end(block * BLOCK, BLOCK, nodes), records);
   }
 }
 
@@ -194,12 +232,13 @@ static Rows rows_of_block(Rows all, int block, int size) {
   return all;
 }
 
-static void launch_gather(Executor *executor, Rows all, Form form) {
-  const int blocks = block_count(all.pairs.nodes, BLOCK);
-  PARALLEL_FOR(executor, blocks, guided)  // long runs, since a cluster fetches for the next
-  for (int block = 0; block < blocks; block++) {
-    const Rows rows = rows_of_block(all, block, BLOCK);
-    gather_run(&rows, form);
+static void launch_gather(Executor *executor, Rows all, GroupSet set, Form form) {
+  const int run = set.groups.data ? GROUP_SIZE : BLOCK, runs = block_count(set.slots, run);
+  const Code code = code_for(form);
+  PARALLEL_FOR(executor, runs, guided)  // many in a row, since a cluster fetches for the next
+  for (int k = 0; k < runs; k++) {
+    const Rows rows = rows_of_block(all, index_at(&set, k * run) / run, run);
+    code.gather(&rows, form);
   }
 }
 
@@ -214,7 +253,7 @@ static void launch_tiled(Executor *executor, Rows all, Form form) {
     Rows rows = rows_of_block(all, tile, all.pairs.tile);
     rows.sums = memset(storage + numbers * thread_index(), 0, sizeof(scalar) * numbers);
     rows.sums_first = rows.first, rows.sums_end = rows.end;
-    tiled_run(&rows, form);
+    scatter_run(&rows, form, ACCUMULATE_TILED);
     finish_run(&rows, form);
   }
 }
@@ -231,17 +270,18 @@ static void launch_atomic(Executor *executor, Rows all, Form form) {
     for (int block = 0; block < blocks; block++) {
       const Rows rows = rows_of_block(all, block, BLOCK);
       if (stage == CLEAR) memset(all.sums + stride * rows.first, 0, sizeof(scalar) * stride * (rows.end - rows.first));
-      if (stage == SUM) atomic_run(&rows, form);
+      if (stage == SUM) scatter_run(&rows, form, ACCUMULATE_ATOMIC);
       if (stage == FINISH) finish_run(&rows, form);
     }
   }
 }
 
-static void launch_sum(Executor *executor, const Args *args, Form form, const PairListView *pairs, View records) {
+static void launch_sum(Executor *executor, const Args *args, Form form, const PairListView *pairs, GroupSet rows,
+                       View records) {
   const Rows all = {.args = args, .pairs = *pairs, .records = records};
   switch (executor->options.accumulate) {
     case ACCUMULATE_ATOMIC: launch_atomic(executor, all, form); break;
     case ACCUMULATE_TILED: launch_tiled(executor, all, form); break;
-    default: launch_gather(executor, all, form);
+    default: launch_gather(executor, all, rows, form);
   }
 }

@@ -45,13 +45,15 @@ enum { REDUCTION_THREADS = 1 << 17 };
 // The storage of a reduction: its results, then for each value a segment with every thread's part.
 typedef struct {
   View doubles, bounds;
-  int count, threads;
+  GroupSet set;
+  int threads;
 } Reduction;
 
-static inline Reduction reduction_begin(Executor *executor, int count, int values) {
+static inline Reduction reduction_begin(Executor *executor, GroupSet set, int values) {
+  const int count = set.slots;
   const int threads = count < 1 ? 1 : count < REDUCTION_THREADS ? count : REDUCTION_THREADS;
   const Reduction reduction = {fresh_view(&executor->scratch, sizeof(double) * values * (threads + 1)),
-                               fresh_view(&executor->index_scratch, sizeof(int) * (values + 1)), count, threads};
+                               fresh_view(&executor->index_scratch, sizeof(int) * (values + 1)), set, threads};
   return reduction;
 }
 
@@ -72,15 +74,21 @@ static inline void reduction_finish(Executor *executor, const Reduction *reducti
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot stand in parentheses
-#define INDEX_KERNEL(name, Args, call)                                                           \
-  KERNEL_FN void name##_thread(const Args *args, const int64_t *index) {                         \
-    const int i = (int)index[0];                                                                 \
-    call;                                                                                        \
-  }                                                                                              \
-  DEVICE_KERNEL(name##_kernel, Args, name##_thread)                                              \
-  void BACKEND_SYMBOL(name)(Executor * executor, int count, const void *args, double *results) { \
-    (void)results;                                                                               \
-    LAUNCH(executor, name##_kernel, count, (const Args *)args);                                  \
+#define INDEX_KERNEL(name, Args, call)                                                              \
+  typedef struct {                                                                                  \
+    Args args;                                                                                      \
+    GroupSet set;                                                                                   \
+  } name##_Launch;                                                                                  \
+  KERNEL_FN void name##_thread(const name##_Launch *launch, const int64_t *index) {                 \
+    const Args *args = &launch->args;                                                               \
+    const int i = index_at(&launch->set, (int)index[0]);                                            \
+    if (i < launch->set.end) call;                                                                  \
+  }                                                                                                 \
+  DEVICE_KERNEL(name##_kernel, name##_Launch, name##_thread)                                        \
+  void BACKEND_SYMBOL(name)(Executor * executor, GroupSet set, const void *args, double *results) { \
+    (void)results;                                                                                  \
+    const name##_Launch launch = {*(const Args *)args, set};                                        \
+    LAUNCH(executor, name##_kernel, set.slots, &launch);                                            \
   }
 
 #define ITEM_KERNEL(name, Args, body) INDEX_KERNEL(name, Args, body(args, i))
@@ -92,26 +100,27 @@ static inline void reduction_finish(Executor *executor, const Reduction *reducti
     LAUNCH_MESH(executor, name##_kernel, rank, extents, (const Args *)args);                           \
   }
 
-#define REDUCTION_KERNEL(name, Args, body, sums, maxima)                                                     \
-  typedef struct {                                                                                           \
-    Args args;                                                                                               \
-    Reduction reduction;                                                                                     \
-  } name##_Launch;                                                                                           \
-  KERNEL_FN void name##_thread(const name##_Launch *launch, const int64_t *index) {                          \
-    enum { VALUES = (sums) + (maxima) };                                                                     \
-    real totals[VALUES], values[VALUES];                                                                     \
-    UNROLL for (int k = 0; k < VALUES; k++) totals[k] = reduction_start(k < (sums));                         \
-    for (int64_t i = index[0]; i < launch->reduction.count; i += launch->reduction.threads) {                \
-      const Nodes n = nodes_from((int)i, (int)i + 1);                                                        \
-      body(&launch->args, n, values);                                                                        \
-      reduction_add(totals, values, n, sums, maxima);                                                        \
-    }                                                                                                        \
-    reduction_store(&launch->reduction, (int)index[0], totals, VALUES);                                      \
-  }                                                                                                          \
-  DEVICE_KERNEL(name##_kernel, name##_Launch, name##_thread)                                                 \
-  void BACKEND_SYMBOL(name)(Executor * executor, int count, const void *args, double *results) {             \
-    const name##_Launch launch = {*(const Args *)args, reduction_begin(executor, count, (sums) + (maxima))}; \
-    LAUNCH(executor, name##_kernel, launch.reduction.threads, &launch);                                      \
-    reduction_finish(executor, &launch.reduction, sums, (sums) + (maxima), results);                         \
+#define REDUCTION_KERNEL(name, Args, body, sums, maxima)                                                   \
+  typedef struct {                                                                                         \
+    Args args;                                                                                             \
+    Reduction reduction;                                                                                   \
+  } name##_Launch;                                                                                         \
+  KERNEL_FN void name##_thread(const name##_Launch *launch, const int64_t *index) {                        \
+    enum { VALUES = (sums) + (maxima) };                                                                   \
+    real totals[VALUES], values[VALUES];                                                                   \
+    UNROLL for (int k = 0; k < VALUES; k++) totals[k] = reduction_start(k < (sums));                       \
+    for (int64_t i = index[0]; i < launch->reduction.set.slots; i += launch->reduction.threads) {          \
+      const Nodes n = nodes_from(index_at(&launch->reduction.set, (int)i), launch->reduction.set.end);     \
+      if (n.first >= launch->reduction.set.end) break;                                                     \
+      body(&launch->args, n, values);                                                                      \
+      reduction_add(totals, values, n, sums, maxima);                                                      \
+    }                                                                                                      \
+    reduction_store(&launch->reduction, (int)index[0], totals, VALUES);                                    \
+  }                                                                                                        \
+  DEVICE_KERNEL(name##_kernel, name##_Launch, name##_thread)                                               \
+  void BACKEND_SYMBOL(name)(Executor * executor, GroupSet set, const void *args, double *results) {        \
+    const name##_Launch launch = {*(const Args *)args, reduction_begin(executor, set, (sums) + (maxima))}; \
+    LAUNCH(executor, name##_kernel, launch.reduction.threads, &launch);                                    \
+    reduction_finish(executor, &launch.reduction, sums, (sums) + (maxima), results);                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)

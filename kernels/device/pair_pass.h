@@ -6,6 +6,7 @@ typedef struct {
   Args args;
   PairListView pairs;
   View records, sums;
+  GroupSet rows;
 } PassLaunch;
 
 KERNEL_FN In read_record(const PassLaunch *launch, Form form, int node) {
@@ -19,7 +20,9 @@ KERNEL_FN void pack_thread(const PassLaunch *launch, Form form, int64_t i) {
   pack_nodes(&launch->args, form, nodes_from((int)i, (int)i + 1), launch->records);
 }
 
-KERNEL_FN void gather_thread(const PassLaunch *launch, Form form, int64_t i) {
+KERNEL_FN void gather_thread(const PassLaunch *launch, Form form, int64_t slot) {
+  const int64_t i = index_at(&launch->rows, (int)slot);
+  if (i >= launch->rows.end) return;
   const In a = read_record(launch, form, (int)i);
   Out to_a = {0};
   Pair pair = {true,
@@ -72,11 +75,11 @@ DEVICE_KERNEL(JOIN(PASS_NAME, finish), PassLaunch, finish_thread)
     stage##_thread(launch, form, index[0]);                                                \
   }                                                                                        \
   DEVICE_KERNEL(STAGE_NAME(stage, name), PassLaunch, stage##_##name##_thread)
-#define FORM_KERNELS(name, form) \
-  STAGE_KERNEL(pack, name, form) STAGE_KERNEL(gather, name, form) STAGE_KERNEL(atomic, name, form)
+#define FORM_KERNELS(name, form) STAGE_KERNEL(pack, name, form) STAGE_KERNEL(gather, name, form)
 #define FAST_KERNELS(name, fast, free) FORM_KERNELS(name, WITH_FREE(form_of(&launch->args), fast, free))
 FAST_FORMS(FAST_KERNELS)
 FORM_KERNELS(general, form_of(&launch->args))
+STAGE_KERNEL(atomic, general, form_of(&launch->args))  // the atomic operations take most of the time, whatever the form
 
 #define LAUNCH_IF_FORM(stage, name, fast, free)               \
   if (HAS_FORM(form, fast, free)) {                           \
@@ -85,7 +88,6 @@ FORM_KERNELS(general, form_of(&launch->args))
   }
 #define PACK_IF_FORM(name, fast, free) LAUNCH_IF_FORM(pack, name, fast, free)
 #define GATHER_IF_FORM(name, fast, free) LAUNCH_IF_FORM(gather, name, fast, free)
-#define ATOMIC_IF_FORM(name, fast, free) LAUNCH_IF_FORM(atomic, name, fast, free)
 #define STAGE_LAUNCHER(stage, IF_FORM)                                                                \
   static void stage##_stage(Executor *executor, Form form, int64_t count, const PassLaunch *launch) { \
     (void)form;                                                                                       \
@@ -93,7 +95,6 @@ FORM_KERNELS(general, form_of(&launch->args))
   }
 STAGE_LAUNCHER(pack, PACK_IF_FORM)
 STAGE_LAUNCHER(gather, GATHER_IF_FORM)
-STAGE_LAUNCHER(atomic, ATOMIC_IF_FORM)
 
 static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, View records) {
   PassLaunch launch = {*args};
@@ -101,15 +102,17 @@ static void launch_pack(Executor *executor, const Args *args, Form form, int nod
   pack_stage(executor, form, nodes, &launch);
 }
 
-static void launch_sum(Executor *executor, const Args *args, Form form, const PairListView *pairs, View records) {
+static void launch_sum(Executor *executor, const Args *args, Form form, const PairListView *pairs, GroupSet rows,
+                       View records) {
   PassLaunch launch = {*args, *pairs, records};
+  launch.rows = rows;
   if (executor->options.accumulate == ACCUMULATE_GATHER) {
-    gather_stage(executor, form, pairs->nodes, &launch);
+    gather_stage(executor, form, rows.slots, &launch);
     return;
   }
   const int64_t numbers = (int64_t)out_stride(form) * pairs->nodes;
   launch.sums = fresh_view(&executor->scratch, sizeof(scalar) * numbers);
   LAUNCH(executor, JOIN(PASS_NAME, clear), numbers, &launch);
-  atomic_stage(executor, form, pairs->entries, &launch);
+  LAUNCH(executor, STAGE_NAME(atomic, general), pairs->entries, &launch);
   LAUNCH(executor, JOIN(PASS_NAME, finish), pairs->nodes, &launch);
 }

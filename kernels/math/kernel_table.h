@@ -52,10 +52,17 @@ KERNEL_FN KernelValue truncated_powers(const KernelTable *table, real q, int kno
   return value;
 }
 
-// For a caller that knows its table to be the cubic's, at its own extent of 2.
+// For callers that know their table to be one of the two splines, at its own extent.
 KERNEL_FN KernelValue cubic_shape(real q) {
   const real outer = positive_part(2 - q), inner = positive_part(2 - 2 * q);
   const KernelValue value = {outer * square(outer) - 0.5f * inner * square(inner), square(outer) - square(inner)};
+  return value;
+}
+
+KERNEL_FN KernelValue quintic_shape(real q) {
+  const real u[] = {positive_part(3 - q), positive_part(2 - q), positive_part(1 - q)};
+  const real term[] = {square(square(u[0])), -6 * square(square(u[1])), 15 * square(square(u[2]))};
+  const KernelValue value = {u[0] * term[0] + u[1] * term[1] + u[2] * term[2], term[0] + term[1] + term[2]};
   return value;
 }
 

@@ -247,8 +247,8 @@ static int64_t with_room_to_grow(int64_t needed, int64_t capacity) {
 }
 
 // A search that outgrows the list still counts what it needs, and is run again.
-void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, int count, const void *shared, double *results) {
-  (void)count, (void)results;
+void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const void *shared, double *results) {
+  (void)points, (void)results;
   const SearchArgs *args = shared;
   PairList *list = args->list;
   const size_t groups = block_count(list->nodes, ROWS);

@@ -58,7 +58,8 @@ KERNEL_FN void size_group(const RowArgs *args, const int64_t *index) {
 }
 DEVICE_KERNEL(size_groups_kernel, RowArgs, size_group)
 
-void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, int count, const void *shared, double *results) {
+void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const void *shared, double *results) {
+  const int count = points.end;
   (void)results;
   const SearchArgs *search = (const SearchArgs *)shared;
   PairList *list = search->list;

@@ -49,7 +49,7 @@ static double *sum_slab(Executor *executor, GridArgs *args, Buffer *buffer) {
 void grid_sample(Simulation *simulation, const Grid *grid, SlabReader *read, void *context) {
   Neighbors *neighbors = &simulation->solver->neighbors;
   const TreeView tree = neighbors_tree_over_domain(neighbors);
-  GridArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, 0),
+  GridArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, changing(0)),
                    .domain = neighbors->ghosts.domain,
                    .grid = *grid,
                    .tree = tree,

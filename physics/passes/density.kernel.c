@@ -2,6 +2,8 @@
 #include "physics/smoothing/kernel_sample.h"
 
 #define PASS density_pass
+#define READS POSITION, VELOCITY, MASS, MATERIAL, SCALE_READS, LARGEST_INVERSE_H
+#define WRITES DENSITY, PAIR_RATE, SUPPORT_COUNT
 typedef PassArgs Args;
 
 typedef struct {
@@ -15,11 +17,17 @@ typedef struct {
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) {
-  return args->hydro.features & (SEVERAL_MATERIALS | SUM_OWN | SUM_SCATTER | ASPH | CUBIC_KERNELS);
+  return args->hydro.features & (SEVERAL_MATERIALS | SUM_OWN | SUM_SCATTER | ASPH | KNOWN_KERNELS);
 }
-#define FAST_FORMS(DO)                \
+// clang-format off
+#define FAST_FORMS(DO) \
   DO(sph, SUM_OWN | CUBIC_KERNELS, 0) \
-  DO(spheral, SUM_SCATTER | CUBIC_KERNELS, 0) DO(solid, CUBIC_KERNELS, 0) DO(sph_limited, SUM_OWN, 0)
+  DO(quintic, SUM_OWN | QUINTIC_KERNELS, 0) \
+  DO(integrated, CUBIC_KERNELS, 0) \
+  DO(one_material, 0, SUM_OWN | SUM_SCATTER | KNOWN_KERNELS) \
+  DO(mixture, SEVERAL_MATERIALS, SUM_OWN | SUM_SCATTER | KNOWN_KERNELS) \
+  DO(asph, ASPH | SUM_OWN, KNOWN_KERNELS)
+// clang-format on
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_real(r, &in->mass), record_vec(r, &in->v), record_scale(r, form, &in->scale);

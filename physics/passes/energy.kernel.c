@@ -4,6 +4,8 @@
 #include "physics/terms/pair_force.h"
 
 #define PASS energy_pass
+#define READS END_READS, FLOW_READS, ACCELERATION, ENERGY_RATE
+#define WRITES COMPATIBLE_ENERGY_RATE, FLOW_WRITES
 typedef PassArgs Args;
 
 typedef struct {
@@ -25,20 +27,18 @@ KERNEL_FN Form form_of(const Args *args) {
   if (!(features & KEEPS_PAIR_FORCE)) return features & (COMPATIBLE | PLAIN_FORCE);
   return KEEPS_PAIR_FORCE | (features & ANY_COMPATIBLE) | (features & OBLIQUE_FORCE ? OBLIQUE_FORCE : 0);
 }
-#define KEPT_FORMS(DO)                                   \
-  DO(kept, KEEPS_PAIR_FORCE | COMPATIBLE, 0)             \
-  DO(spheral, KEEPS_PAIR_FORCE | COMPATIBLE_WEIGHTED, 0) \
-  DO(solid, KEEPS_PAIR_FORCE | COMPATIBLE | OBLIQUE_FORCE, 0)
-#ifdef SPH_SINGLE
-#define FAST_FORMS KEPT_FORMS
-#else
+// clang-format off
 #define LATE (COMPATIBLE | LATE_GRADIENT | CORRECTED_GRADIENT)
-#define FAST_FORMS(DO)                           \
-  DO(sph, LATE | CUBIC_KERNELS | TRACE_ONLY, 0)  \
+#define KEPT_FORMS(DO) \
+  DO(kept, KEEPS_PAIR_FORCE | COMPATIBLE, 0) \
+  DO(weighted, KEEPS_PAIR_FORCE | COMPATIBLE_WEIGHTED, 0) \
+  DO(oblique, KEEPS_PAIR_FORCE | COMPATIBLE | OBLIQUE_FORCE, 0)
+#define WORKED_OUT_FORMS(DO) \
+  DO(sph, LATE | CUBIC_KERNELS | TRACE_ONLY, 0) \
   DO(balsara, LATE | CUBIC_KERNELS | BALSARA, 0) \
-  DO(any_kernel, LATE | TRACE_ONLY, 0)           \
-  KEPT_FORMS(DO)
-#endif
+  DO(any_kernel, LATE | TRACE_ONLY, QUINTIC_KERNELS)
+#define FAST_FORMS(DO) KEPT_FORMS(DO) BY_PRECISION(WORKED_OUT_FORMS(DO), )
+// clang-format on
 
 // What is read of a partner comes first, so that the last chunk is loaded only for a row's own node.
 KERNEL_FN void list_in(Record *r, Form form, In *in) {

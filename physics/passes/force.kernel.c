@@ -3,7 +3,12 @@
 #include "physics/terms/pair_force.h"
 
 #define PASS force_pass
+#define READS END_READS, ENERGY
+#define WRITES ACCELERATION, POSITION_RATE, ENERGY_RATE, CONDUCTION_RATE, VISCOUS_PRESSURE
 typedef PassArgs Args;
+#ifndef SPH_SINGLE
+#define DIVIDES_AHEAD
+#endif
 
 typedef struct {
   End end;
@@ -21,24 +26,28 @@ KERNEL_FN Form form_of(const Args *args) {
   const unsigned features = args->hydro.features;
   const unsigned kept = features & KEEPS_PAIR_FORCE ? ANY_COMPATIBLE : 0;
   const unsigned materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
-  return args->hydro.viscosity.form |
-         (features & (CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH | DAMAGEABLE | CONDUCTION |
-                      CUBIC_KERNELS | kept | materials));
+  return (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH |
+                      DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | kept | materials));
 }
-#ifndef SPH_SINGLE
-#define DIVIDES_AHEAD
-#endif
+// clang-format off
 #define PLAIN (CUBIC_KERNELS | BY_PRECISION(0, COMPATIBLE))
-#define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE)
-#define FREE (ANY_COMPATIBLE | CONDUCTION)
-#define FAST_FORMS(DO)                                        \
-  DO(sph, PLAIN | CONDUCTION, 0)                              \
-  DO(balsara, PLAIN | CONDUCTION | BALSARA, 0)                \
-  DO(lean, CUBIC_KERNELS | BALSARA, 0)                        \
-  DO(cubic, CUBIC_KERNELS, FREE)                              \
-  DO(limited, LIMITED_VISCOSITY, FREE)                        \
-  DO(spheral, CUBIC_KERNELS | LIMITED_VISCOSITY | XSPH, FREE) \
-  DO(solid, SOLID, FREE)
+#define FLAT (QUINTIC_KERNELS | LIMITED_VISCOSITY | CONDUCTION | COMPATIBLE)
+#define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE | COMPATIBLE)
+#define FREE (ANY_COMPATIBLE | CONDUCTION | KNOWN_KERNELS)
+#define FAST_FORMS(DO) \
+  DO(sph, PLAIN | CONDUCTION, 0) \
+  DO(balsara, PLAIN | CONDUCTION | BALSARA, 0) \
+  DO(lean, CUBIC_KERNELS | BALSARA, 0) \
+  DO(plain, 0, FREE) \
+  DO(flat, FLAT, 0) \
+  DO(limited, LIMITED_VISCOSITY, FREE | XSPH) \
+  DO(asph, FLAT | ASPH, 0) \
+  DO(liquid, FLAT | CONJUGATE, 0) \
+  DO(mixture, FLAT | CONJUGATE | MIXTURE, 0) \
+  DO(solid, SOLID, 0) \
+  DO(brittle, SOLID | DAMAGEABLE, 0) \
+  DO(brittle_mixture, SOLID | DAMAGEABLE | MIXTURE, 0)
+// clang-format on
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->end.x);

@@ -7,6 +7,10 @@
 #include "physics/terms/gradient_sums.h"
 
 #define PASS gradient_pass
+#define READS                                                                                             \
+  POSITION, VELOCITY, MASS, ACCELERATION, FIXED_VELOCITY, STRESS, SHEAR_MODULUS, SCALE_READS, BOND_READS, \
+      FOR_FORCE_READS, FLOW_READS
+#define WRITES FOR_FORCE_WRITES, FLOW_WRITES, EXPOSURE, STRESS_RATE, CORRECTED_STRESS
 typedef PassArgs Args;
 
 typedef struct {
@@ -24,14 +28,23 @@ typedef struct {
 
 KERNEL_FN Form form_of(const Args *args) {
   return args->hydro.features &
-         (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE | CUBIC_KERNELS);
+         (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE | KNOWN_KERNELS);
 }
-#define FAST_FORMS(DO)                                        \
+// clang-format off
+#define SOLID (CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
+#define FAST_FORMS(DO) \
   DO(sph, CORRECTED_GRADIENT | CUBIC_KERNELS | TRACE_ONLY, 0) \
-  DO(cubic, CORRECTED_GRADIENT | CUBIC_KERNELS, 0)            \
-  DO(lean, CUBIC_KERNELS, 0)                                  \
-  DO(any_kernel, CORRECTED_GRADIENT, 0)                       \
-  DO(solid, CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE, 0)
+  DO(cubic, CORRECTED_GRADIENT | CUBIC_KERNELS, 0) \
+  DO(quintic, CORRECTED_GRADIENT | QUINTIC_KERNELS, 0) \
+  DO(lean, CUBIC_KERNELS, 0) \
+  DO(any_kernel, 0, CORRECTED_GRADIENT | KNOWN_KERNELS | TRACE_ONLY) \
+  DO(asph, CORRECTED_GRADIENT | ASPH, KNOWN_KERNELS) \
+  DO(liquid, CORRECTED_GRADIENT | CONJUGATE | LIQUIDS, KNOWN_KERNELS) \
+  DO(mixture, CORRECTED_GRADIENT | CONJUGATE | LIQUIDS | MIXTURE, KNOWN_KERNELS) \
+  DO(solid, SOLID, 0) \
+  DO(brittle, SOLID | DAMAGEABLE, 0) \
+  DO(brittle_mixture, SOLID | DAMAGEABLE | MIXTURE, 0)
+// clang-format on
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x);

@@ -2,6 +2,8 @@
 #include "physics/terms/gradient_sums.h"
 
 #define PASS omega_pass
+#define READS POSITION, SCALE_READS, FOR_FORCE_READS
+#define WRITES FOR_FORCE_WRITES
 typedef PassArgs Args;
 
 typedef struct {
@@ -11,8 +13,10 @@ typedef struct {
 
 typedef GradientSums Out;
 
-KERNEL_FN Form form_of(const Args *args) { return args->hydro.features & CUBIC_KERNELS; }
-#define FAST_FORMS(DO) DO(sph, CUBIC_KERNELS, 0) DO(any_kernel, 0, 0)
+KERNEL_FN Form form_of(const Args *args) { return args->hydro.features & KNOWN_KERNELS; }
+// clang-format off
+#define FAST_FORMS(DO) DO(sph, CUBIC_KERNELS, 0) DO(any_kernel, 0, QUINTIC_KERNELS)
+// clang-format on
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x);

@@ -19,6 +19,7 @@ KERNEL_FN void record_scale(Record *r, Form form, Scale *scale) {
   if (form & ASPH) record_sym(r, &scale->h);
 }
 
+#define SCALE_READS INVERSE_H, H_TENSOR
 KERNEL_FN Scale load_scale(const View *field, Form form, Nodes n) {
   const Scale scale = {load(field[INVERSE_H], n), form & ASPH ? load_sym(field[H_TENSOR], n) : sym_identity()};
   return scale;
@@ -55,7 +56,9 @@ KERNEL_FN Sample sample(const KernelTable *table, Form form, Pair pair, Scale sc
     k.q = length.root;
     k.gradient = length.inverse;
   }
-  const KernelValue shape = form & CUBIC_KERNELS ? cubic_shape(k.q) : kernel_shape(table, k.q);
+  const KernelValue shape = form & CUBIC_KERNELS     ? cubic_shape(k.q)
+                            : form & QUINTIC_KERNELS ? quintic_shape(k.q)
+                                                     : kernel_shape(table, k.q);
   k.w = keep(pair.live, shape.w);
   k.slope = shape.slope;
   k.gradient *= shape.slope;

@@ -74,6 +74,9 @@ KERNEL_FN real inverse_omega(const HydroView *hydro, const GradientSums *sums) {
   return omega / (omega * omega + broadcast(1e-30));
 }
 
+#define FOR_FORCE_READS VELOCITY_GRADIENT, DIVERGENCE, VORTICITY, SOUND_SPEED
+#define FOR_FORCE_WRITES INVERSE_OMEGA, PREVIOUS_VELOCITY_GRADIENT, BALSARA_FACTOR
+
 // The viscosity sees the gradient of the previous evaluation, so call this before store_flow.
 KERNEL_FN void store_for_force(const HydroView *hydro, Nodes n, const GradientSums *sums) {
   const View *field = hydro->field.of;
@@ -100,6 +103,11 @@ KERNEL_FN Tensor velocity_gradient(Form form, int dimension, const GradientSums 
   }
   return tensor_product(b, sym_full(factor));
 }
+
+#define FLOW_READS DENSITY, PRESSURE, SOUND_SPEED, ALPHA_LINEAR, ALPHA_QUADRATIC
+#define FLOW_WRITES                                                                                                \
+  DIVERGENCE, DENSITY_RATE, VORTICITY, VELOCITY_GRADIENT, ALPHA_LINEAR_RATE, ALPHA_QUADRATIC_RATE, IDEAL_H_TENSOR, \
+      H_TENSOR_RATE, IDEAL_INVERSE_H, INVERSE_H_RATE
 
 // Stores the gradient and what follows from it in a gas, and returns it.
 KERNEL_FN Tensor store_flow(const HydroView *hydro, Form form, Nodes n, const GradientSums *sums, Scale scale) {

@@ -41,7 +41,7 @@ KERNEL_FN Vec stress_term(const HydroView *hydro, Form form, const Stress *stres
   const Vec shear = vec_scale(-coupling, tensor_times(stress->deviatoric, k.direction));
   if (!(form & TENSILE_CORRECTION)) return shear;
   const real share = stress->fade * repulsion(hydro, k);
-  // The eigenvalues of a cracked pair's own stress are costly, and few pairs are close enough to need them.
+  if (!any_lane(positive(share))) return shear;  // few pairs are that close
   const mask cracked = less(coupling, broadcast(1)) & positive(share);
   Sym tension = stress->tension;
   if ((form & DAMAGEABLE) && any_lane(cracked))

@@ -30,6 +30,7 @@ KERNEL_FN void record_viscous(Record *r, Form form, Viscous *node) {
   }
 }
 
+#define VISCOUS_READS SOUND_SPEED, BALSARA_FACTOR, ALPHA, ALPHA_LINEAR, ALPHA_QUADRATIC, PREVIOUS_VELOCITY_GRADIENT
 KERNEL_FN void load_viscous(const HydroView *hydro, Form form, Nodes n, Scale scale, real inverse_density,
                             Viscous *node) {
   const View *field = hydro->field.of;

@@ -22,20 +22,21 @@ static double slope_integral(const KernelTable *kernel, int dimension, bool visc
 
 // The viscosity slows a node that moves against all its neighbours, and conduction cools one that is hotter than all of
 // them, at a rate proportional to c / h. An explicit step overshoots, and grows, beyond these bounds.
-void set_stability_bounds(Solver *solver) {
+void set_stability_bounds(Simulation *simulation) {
+  Solver *solver = simulation->solver;
   const HydroView *hydro = &solver->constants;
   const int d = hydro->dimension;
   solver->viscous_bound = (hydro->features & ANY_SWITCH ? SWITCH_MOST : 1) * hydro->viscosity.linear *
                           slope_integral(&hydro->viscosity.kernel, d, true) / (2 * d);
   const double signal_over_sound_speed = 0.8;  // sqrt(P / rho) in a gas
-  solver->conduction_bound = (hydro->features & CONDUCTION ? hydro->conduction : 0) * signal_over_sound_speed *
-                             slope_integral(&hydro->kernel, d, false);
+  solver->conduction_bound = (features_declared(&simulation->settings) & CONDUCTION ? hydro->conduction : 0) *
+                             signal_over_sound_speed * slope_integral(&hydro->kernel, d, false);
 }
 
 static VoteArgs vote_args(Simulation *simulation) {
   const Stepping *stepping = &simulation->settings.stepping;
   const Solver *solver = simulation->solver;
-  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, 0)};
+  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){.reads = NAMED(VOTE_READS)})};
   const double courant = args.hydro.nodes_per_h / stepping->cfl;
   args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
   args.factor[LIMIT_PAIR_VELOCITY] = args.factor[LIMIT_SPEED] = courant;

@@ -26,4 +26,7 @@ typedef struct {
   double fall;  // the part of gravity in the approach limit
   View steps;   // if it has data, takes the step that each node asks for
 } VoteArgs;
+#define VOTE_READS                                                                                                  \
+  VELOCITY, ACCELERATION, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED, STRESS, VISCOUS_PRESSURE, DIVERGENCE, \
+      PAIR_RATE, SUPPORT_COUNT
 DECLARE_REDUCTION(vote_on_step, VoteArgs)

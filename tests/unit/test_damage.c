@@ -1,5 +1,6 @@
 // Weibull's flaws, the growth of damage, and the coupling across a crack. Expected values are worked out by hand.
 #include "physics/material/eos.h"
+#include "physics/schemes/scheme.h"
 #include "physics/solid/bond.h"
 #include "physics/solid/damage.h"
 #include "physics/solver.h"
@@ -108,7 +109,7 @@ static void check_loading(Executor *executor, const Loading *loading) {
   Material material = rock;
   material.damage_strain = loading->kind, material.weibull_m = 1000, material.weibull_k = 1;
   Settings settings = {.domain = {3, {0, 0, 0}, {1, 1, 1}},
-                       .hydro = scheme_hydro(SCHEME_SPH, KERNEL_CUBIC, 3),
+                       .hydro = scheme_hydro(SCHEME_sph, KERNEL_CUBIC, 3, false),
 
                        .materials = &material,
                        .material_count = 1};
@@ -130,7 +131,7 @@ static void check_loading(Executor *executor, const Loading *loading) {
   plant(&simulation, DAMAGE_TENSOR, loading->damage), plant(&simulation, VELOCITY_GRADIENT, loading->gradient);
   plant(&simulation, WEAKEST_FLAW, &(double){0.9});
 
-  const HydroView hydro = hydro_view(&simulation, AT_CURRENT, ROLE_STATE);
+  const HydroView hydro = hydro_view(&simulation, AT_CURRENT, changing(ROLE_STATE));
   double result[ADVANCE_RESULTS] = {0};
   advance_nodes(executor, ROW, &(AdvanceArgs){hydro, hydro.field, {TAU}}, result);
   const double *damage = field_on_host(&simulation.fields, DAMAGE_TENSOR, ACCESS_READ);

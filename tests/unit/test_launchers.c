@@ -53,6 +53,33 @@ static void check_reduction(Executor *executor) {
   buffer_free(&in);
 }
 
+// The last of them is cut short by the end.
+static void check_some_groups(Executor *executor) {
+  enum { COUNT = 2500, GROUPS = COUNT / GROUP_SIZE / 2 + 1 };
+  int chosen[GROUPS];
+  for (int k = 0; k < GROUPS; k++) chosen[k] = 2 * k;
+  Buffer in = buffer_create(&executor->memory, "in"), out = buffer_create(&executor->memory, "out");
+  Buffer groups = buffer_create(&executor->memory, "groups");
+  buffer_assign(&groups, chosen, sizeof chosen);
+  const GroupSet set = some_groups(COUNT, kernel_view(&groups, ACCESS_READ), GROUPS);
+  ProbeArgs args = {inputs(&in, COUNT), fresh_components(&out, COUNT, PROBE_FUNCTIONS)};
+  memset(buffer_view(&out, SPACE_HOST, ACCESS_WRITE).data, 0, out.bytes);
+  args.out = kernel_view(&out, ACCESS_UPDATE);
+  args.out.stride = field_stride(COUNT);
+  double result[3] = {0}, sum = 0;
+  probe_functions_over(executor, set, &args);
+  probe_reduction_over(executor, set, &args, result);
+  const double *clamped =
+      (double *)buffer_view(&out, SPACE_HOST, ACCESS_READ).data + (size_t)PROBE_CLAMP * args.out.stride;
+  for (int i = 0; i < COUNT; i++) {
+    const bool covered = i / GROUP_SIZE % 2 == 0;
+    assert_near(clamped[i], covered ? fmin(fmax(input(i), 3), 7) : 0, 0);
+    sum += covered ? input(i) : 0;
+  }
+  assert_near(result[0], sum, 1e-13 * sum);
+  buffer_free(&in), buffer_free(&out), buffer_free(&groups);
+}
+
 static void check_sort(Executor *executor) {
   enum { COUNT = 20011 };
   static uint64_t given[COUNT];
@@ -92,11 +119,13 @@ static void check_scan_past_32_bits(Executor *executor) {
 
 TEST_ON(on_each_backend, functions)
 TEST_ON(on_each_backend, reduction)
+TEST_ON(on_each_backend, some_groups)
 TEST_ON(on_each_backend, sort)
 TEST_ON(on_each_backend, scan_past_32_bits)
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(test_functions), cmocka_unit_test(test_reduction),
-                                     cmocka_unit_test(test_sort), cmocka_unit_test(test_scan_past_32_bits)};
+                                     cmocka_unit_test(test_some_groups), cmocka_unit_test(test_sort),
+                                     cmocka_unit_test(test_scan_past_32_bits)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

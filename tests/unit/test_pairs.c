@@ -123,7 +123,7 @@ static void check_supports(Executor *executor, Domain domain, int nodes, PlaceNo
   const PairProbeArgs args = {field_view(fields, CLOUD_POSITION, space, ACCESS_READ),
                               field_view(fields, CLOUD_INVERSE_H, space, ACCESS_READ),
                               fresh_components(&out, nodes, PROBE_SUMS)};
-  neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), &args);
+  neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), all_groups(nodes), &args);
   assert_ok(executor);
 
   double *expected = calloc((size_t)nodes * PROBE_SUMS, sizeof(double));
@@ -167,6 +167,44 @@ static void check_clustered(Executor *executor) {
       }
     }
   }
+}
+
+static void place_one_giant(int i, uint64_t *seed, double *x, double *radius) {
+  for (int axis = 0; axis < 3; axis++) x[axis] = uniform(seed);
+  *radius = i ? 1e-9 : 2;
+}
+
+// Its cluster has more partners than 16 bits can number. With `gather`, every other group of rows is then left out.
+static void check_giant_support(Executor *executor) {
+  enum { NODES = 70000, GROUPS = NODES / GROUP_SIZE / 2 };
+  const Domain domain = {3, {0, 0, 0}, {1, 1, 1}};
+  Cloud cloud;
+  cloud_create(&cloud, executor, &domain, NODES, place_one_giant, 1);
+  set_h_tensors(&cloud, executor, &domain, false);
+  cloud_rebuild(&cloud);
+  const Space space = executor->memory.kernel_space;
+  Buffer out = buffer_create(&executor->memory, "sums"), groups = buffer_create(&executor->memory, "groups");
+  int chosen[GROUPS];
+  for (int k = 0; k < GROUPS; k++) chosen[k] = 2 * k + 1;
+  buffer_assign(&groups, chosen, sizeof chosen);
+  const GroupSet sets[] = {all_groups(NODES), some_groups(NODES, kernel_view(&groups, ACCESS_READ), GROUPS)};
+  for (int partial = 0; partial <= (executor->options.accumulate == ACCUMULATE_GATHER); partial++) {
+    fresh_components(&out, NODES, PROBE_SUMS);
+    memset(buffer_view(&out, SPACE_HOST, ACCESS_WRITE).data, 0, out.bytes);
+    PairProbeArgs args = {field_view(&cloud.fields, CLOUD_POSITION, space, ACCESS_READ),
+                          field_view(&cloud.fields, CLOUD_INVERSE_H, space, ACCESS_READ),
+                          kernel_view(&out, ACCESS_UPDATE)};
+    args.out.stride = field_stride(NODES);
+    neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), sets[partial], &args);
+    assert_ok(executor);
+    const double *count = buffer_view(&out, SPACE_HOST, ACCESS_READ).data;
+    const double *inverse_h = field_on_host(&cloud.fields, CLOUD_INVERSE_H, ACCESS_READ);
+    for (int i = 0; i < NODES; i++) {
+      const bool covered = !partial || (i / GROUP_SIZE % 2 && i / GROUP_SIZE < 2 * GROUPS);
+      assert_near(count[PROBE_COUNT * args.out.stride + i], !covered ? 0 : inverse_h[i] < 2 ? NODES - 1 : 1, 0);
+    }
+  }
+  buffer_free(&out), buffer_free(&groups), cloud_free(&cloud);
 }
 
 static void place_wide(int i, uint64_t *seed, double *x, double *radius) {
@@ -222,10 +260,12 @@ static void check_order_stays_local(Executor *executor) {
 TEST_ON(in_each_mode, clustered)
 TEST_ON(in_each_mode, support_wider_than_box)
 TEST_ON(in_each_mode, crowded_row)
+TEST_ON(in_each_mode, giant_support)
 TEST_ON(on_each_backend, order_stays_local)
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(test_clustered), cmocka_unit_test(test_support_wider_than_box),
-                                     cmocka_unit_test(test_crowded_row), cmocka_unit_test(test_order_stays_local)};
+                                     cmocka_unit_test(test_crowded_row), cmocka_unit_test(test_giant_support),
+                                     cmocka_unit_test(test_order_stays_local)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "physics/material/eos.h"
+#include "physics/schemes/scheme.h"
 #include "physics/simulation.h"
 #include "tests/unit/support.h"
 
@@ -15,7 +16,7 @@ static const double shear[3][3] = {{0.1, 0.2, -0.3}, {0.05, -0.2, 0.4}, {-0.15, 
 // there are any, the last node lies on a wall.
 static void start_gas(Simulation *simulation, Executor *executor, Scheme scheme, Face face, int coincident) {
   Settings settings = {.domain = {3, {0, 0, 0}, {1, 1, 1}, {face, face, face}, {face, face, face}},
-                       .hydro = scheme_hydro(scheme, KERNEL_CUBIC, 3),
+                       .hydro = scheme_hydro(scheme, KERNEL_CUBIC, 3, false),
                        .materials = &gas,
                        .material_count = 1};
   settings.stepping = scheme_stepping(&settings);
@@ -45,7 +46,7 @@ static void start_gas(Simulation *simulation, Executor *executor, Scheme scheme,
 
 static void check_gradient_is_exact_for_linear_flow(Executor *executor) {
   Simulation simulation;
-  start_gas(&simulation, executor, SCHEME_SPHERAL, FACE_OPEN, 0);
+  start_gas(&simulation, executor, SCHEME_spheral, FACE_OPEN, 0);
   const double *gradient = field_on_host(&simulation.fields, VELOCITY_GRADIENT, ACCESS_READ);
   for (int c = 0; c < 9; c++) {
     for (int i = 0; i < NODES; i++) assert_near(gradient[c * simulation.fields.stride + i], shear[c / 3][c % 3], 1e-13);
@@ -56,7 +57,7 @@ static void check_gradient_is_exact_for_linear_flow(Executor *executor) {
 static void check_coincident_nodes(Executor *executor) {
   for (int coincident = 2; coincident <= 100; coincident += 98) {
     Simulation simulation;
-    start_gas(&simulation, executor, SCHEME_SPH, FACE_REFLECT, coincident);
+    start_gas(&simulation, executor, SCHEME_sph, FACE_REFLECT, coincident);
     for (int step = 0; step < 10; step++) simulation_step(&simulation, INFINITY);
     assert_ok(executor);
     assert_near(simulation_energy_error(&simulation), 0, 1e-12);
@@ -68,7 +69,7 @@ static void check_planted_nan_stops_its_step(Executor *executor) {
   const FieldName targets[] = {POSITION, VELOCITY, ENERGY, INVERSE_H, ACCELERATION, MASS};
   for (size_t k = 0; k < sizeof targets / sizeof *targets; k++) {
     Simulation simulation;
-    start_gas(&simulation, executor, SCHEME_SPH, FACE_PERIODIC, 0);
+    start_gas(&simulation, executor, SCHEME_sph, FACE_PERIODIC, 0);
     assert_true(simulation_step(&simulation, INFINITY));
     field_on_host(&simulation.fields, targets[k], ACCESS_UPDATE)[101] = NAN;
     char expected[128];

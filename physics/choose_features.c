@@ -1,0 +1,72 @@
+#include "physics/schemes/scheme.h"
+
+static unsigned of_viscosity(const Hydro *hydro) {
+  const unsigned kinds[] = {0, LIMITED_VISCOSITY, TENSOR_VISCOSITY}, switches[] = {0, MORRIS_MONAGHAN, CULLEN_DEHNEN};
+  if (hydro->linear == 0 && hydro->quadratic == 0) return 0;
+  return kinds[hydro->viscosity] | switches[hydro->viscosity_switch] | (hydro->balsara ? BALSARA : 0) |
+         (hydro->viscosity_kernel != hydro->kernel ? VISCOSITY_KERNEL : 0);
+}
+
+static unsigned of_material(const Hydro *hydro, const Material *material) {
+  const unsigned updates[] = {[DENSITY_SUM] = SUM_OWN, [DENSITY_SUM_SCATTER] = SUM_SCATTER, [DENSITY_INTEGRATE] = 0};
+  unsigned features = updates[material->density_update];
+  features |= material->strength != STRENGTH_NONE ? STRENGTH : hydro->conduction > 0 ? CONDUCTION : 0;
+  if (material->damage != DAMAGE_NONE) features |= DAMAGEABLE;
+  if (hydro->strain_rate != STRAIN_RATE_CONJUGATE) return features;
+  return features | (material->traits & TRAIT_INTEGRATED ? CONJUGATE : 0) |
+         (material->traits & TRAIT_LIQUID ? LIQUIDS : 0);
+}
+
+unsigned features_declared(const Settings *settings) {
+  unsigned features = 0;
+  for (int m = 0; m < settings->material_count; m++) features |= of_material(&settings->hydro, &settings->materials[m]);
+  return features;
+}
+
+static unsigned of_materials_in_use(const Settings *settings) {
+  unsigned features = 0, traits = 0, count = 0;
+  for (int m = 0; m < settings->material_count; m++) {
+    if (settings->is_spare[m]) continue;
+    features |= of_material(&settings->hydro, &settings->materials[m]);
+    traits |= settings->materials[m].traits;
+    count++;
+  }
+  // Even a spare solid changes how the tensile correction acts on a liquid.
+  if ((traits & TRAIT_CONDENSED) && settings->hydro.tensile_correction > 0)
+    features |= features_declared(settings) & STRENGTH;
+  if (count > 1) features |= scheme_info(settings->hydro.scheme)->blends_masses ? MIXTURE : SEVERAL_MATERIALS;
+  if ((features & CONJUGATE) && (features & STRENGTH)) features |= CONJUGATE_STRESS;
+  if (settings->has_fixed_velocity) features |= GRIPS | (features & LIQUIDS ? WETTED_GRIPS : 0);
+  return features;
+}
+
+static unsigned of_method(const Hydro *hydro) {
+  const unsigned smoothings[] = {0, ASPH, FIXED_H}, energies[] = {COMPATIBLE, COMPATIBLE_WEIGHTED, 0};
+  unsigned features = of_viscosity(hydro) | smoothings[hydro->smoothing] | energies[hydro->energy_update];
+  if (hydro->correct_velocity_gradient) features |= CORRECTED_GRADIENT;
+  if (hydro->xsph) features |= XSPH;
+  if (hydro->tensile_correction > 0) features |= TENSILE_CORRECTION;
+  if (features & VISCOSITY_KERNEL) return features;
+  return features | (hydro->kernel == KERNEL_CUBIC     ? CUBIC_KERNELS
+                     : hydro->kernel == KERNEL_QUINTIC ? QUINTIC_KERNELS
+                                                       : 0);
+}
+
+unsigned features_of(const Settings *settings, const ExecutionOptions *options) {
+  unsigned features = of_method(&settings->hydro) | of_materials_in_use(settings);
+  // Keeping a plain force would in double add half again to the memory. Verlet must keep it, since it changes the state
+  // that the force saw.
+  const unsigned not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
+                             (ANY_VISCOSITY & ~PLAIN_FORCE);
+  const Integrator integrator = settings->stepping.integrator;
+  if ((features & ANY_COMPATIBLE) &&
+      ((features & not_plain) || integrator == INTEGRATOR_VERLET || options->precision == PRECISION_MIXED))
+    features |= KEEPS_PAIR_FORCE;
+  if ((features & (COMPATIBLE | KEEPS_PAIR_FORCE | SEVERAL_MATERIALS)) == COMPATIBLE &&
+      integrator == INTEGRATOR_CHEAP_RK2)
+    features |= LATE_GRADIENT;
+  if (!(features & (KEEPS_GRADIENT | BALSARA | ASPH | STRENGTH | CONJUGATE | SEVERAL_MATERIALS)))
+    features |= TRACE_ONLY;
+  if (options->accumulate != ACCUMULATE_GATHER) features |= PAIRS_ONCE;
+  return features;
+}

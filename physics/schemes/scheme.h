@@ -1,0 +1,42 @@
+// A scheme is a folder here, and a row of SCHEMES in physics/settings.h. It gives defaults, and the passes of a step.
+#pragma once
+#include "physics/hydro.h"
+#include "physics/phases.h"
+
+typedef enum {
+  WHEN_SETTLING,    // before the first step, to find the ideal smoothing scale
+  WHEN_OPENING,     // at the start of a step, before the vote on its length
+  WHEN_SWITCHING,   // after that, if derivatives have been evaluated since the last time; tau is how long after
+  WHEN_EVALUATING,  // to find the derivatives at a state
+  WHEN_ADVANCING,   // before they advance a state by tau, unless that is a prediction
+} Occasion;
+
+typedef struct {
+  Occasion when;
+  Phase phase;
+  PassOn *pass;
+  unsigned needs, unless;  // features: any of the first, if there are some, and none of the second
+} Stage;
+
+typedef struct {
+  KernelKind (*kernel)(int dimension, bool has_solids);
+  // These change the defaults of the keys' rows, once the kernel and then the materials are known.
+  void (*adjust_hydro)(Hydro *hydro, int dimension, bool has_solids);
+  void (*adjust_stepping)(Stepping *stepping, const Settings *settings);
+  bool blends_masses, tempers_repulsion;
+  const Stage *stages;  // in order, up to one with no pass
+} SchemeInfo;
+
+#define DECLARE_SCHEME(name) extern const SchemeInfo name##_scheme;
+SCHEMES(DECLARE_SCHEME)
+
+const SchemeInfo *scheme_info(Scheme scheme);
+Hydro scheme_hydro(Scheme scheme, KernelKind kernel, int dimension, bool has_solids);
+Stepping scheme_stepping(const Settings *settings);
+
+static inline bool stage_runs(const Stage *stage, unsigned features) {
+  return (!stage->needs || (features & stage->needs)) && !(features & stage->unless);
+}
+
+// For schemes that differ from the sph scheme only in their defaults.
+extern const Stage sph_stages[];
