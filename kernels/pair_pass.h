@@ -31,6 +31,12 @@
 #endif
 #define PASS_NAME BY_PRECISION(PASS, JOIN(PASS, mixed))
 
+// The first fast form gets the most code of its own.
+#define FORM_INDEX(name, fast, free) FORM_##name,
+#define IF_FIRST(name, fast, free) FORM_##name == 0 ? (fast):
+enum { FAST_FORMS(FORM_INDEX) FORM_general };
+enum { USUAL_FORM = FAST_FORMS(IF_FIRST) 0 };
+
 enum {
   IN_CAPACITY = (sizeof(In) / sizeof(real) + CHUNK - 1) / CHUNK * CHUNK,
   OUT_CAPACITY = (sizeof(Out) / sizeof(real) + CHUNK - 1) / CHUNK * CHUNK
@@ -65,10 +71,10 @@ KERNEL_FN void pack_out(Form form, Out out, real *field) {
   visit_out(form, RECORD_PACK, &out, field);
 }
 
-KERNEL_FN void finish_packed(const Args *args, Form form, Nodes n, real *field) {
+KERNEL_FN Out unpack_out(Form form, real *field) {
   Out sums = {0};
   visit_out(form, RECORD_UNPACK, &sums, field);
-  finish(args, form, n, &sums);
+  return sums;
 }
 
 KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, View records) {

@@ -5,6 +5,9 @@
 
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau) {
   Solver *solver = simulation->solver;
+  Field *field = simulation->fields.field;
+  if (when == WHEN_EVALUATING && field[PREVIOUS_VELOCITY_GRADIENT].spec)  // which the viscosity sees
+    buffer_swap(&field[PREVIOUS_VELOCITY_GRADIENT].buffer, &field[VELOCITY_GRADIENT].buffer);
   for (const Stage *stage = scheme_info(simulation->settings.hydro.scheme)->stages; stage->pass; stage++) {
     if (stage->when != when || !stage_runs(stage, solver->constants.features)) continue;
     begin_phase(simulation, stage->phase);

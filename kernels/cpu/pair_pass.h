@@ -151,7 +151,11 @@ KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate
   return to_a;
 }
 
-KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading reading) {
+__attribute__((noinline)) static void finish_any_form(const Args *args, Form form, Nodes n, Out sums) {
+  finish(args, form, n, &sums);
+}
+
+KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading reading, bool usual) {
   const Rows rows = *shared;
   const Args args = *rows.args;  // copies, which no store can alias
   Unpacker unpacker;
@@ -164,7 +168,8 @@ KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading r
     UNROLL FOR_EACH_LANE (l) node[l] = i + (l < n.count ? l : n.count - 1);
     const Out sums = sum_rows(&rows, &args, form, mode, reading, node, &unpacker, &lookahead);
     if (mode == ACCUMULATE_GATHER) {
-      finish(&args, form, n, &sums);
+      if (usual) finish(&args, form, n, &sums);
+      if (!usual) finish_any_form(shared->args, form, n, sums);
     } else {
       deposit(&rows, form, mode, node, first_lanes(n.count), sums);
     }
@@ -179,7 +184,7 @@ static void finish_run(const Rows *rows, Form form) {
     UNROLL FOR_EACH_LANE (l) from[l] = rows->sums + (size_t)(i - rows->sums_first + (l < n.count ? l : 0)) * stride;
     real total[OUT_CAPACITY] = {0};
     for (int f = 0; f < stride; f += CHUNK) load_chunks(from, f, total + f);
-    finish_packed(rows->args, form, n, total);
+    finish_any_form(rows->args, form, n, unpack_out(form, total));
   }
 }
 
@@ -194,7 +199,9 @@ enum { SMALL_RECORD = 16 };
   static void pack_##name(const Args *args, Form form, int first, int end, View records) {         \
     for (int i = first; i < end; i += LANES) pack_nodes(args, known, nodes_from(i, end), records); \
   }                                                                                                \
-  static void JOIN(PASS_NAME, name)(const Rows *rows, Form form) { sum_run(rows, known, ACCUMULATE_GATHER, reading); }
+  static void JOIN(PASS_NAME, name)(const Rows *rows, Form form) {                                 \
+    sum_run(rows, known, ACCUMULATE_GATHER, reading, FORM_##name == 0);                            \
+  }
 DEFINE_CODE(general, form, READ_ANY_FORM)
 
 #if LANES > 1 && !defined(SPH_CHECKED)
@@ -213,9 +220,15 @@ static Code code_for(Form form) {
   return (Code){pack_general, JOIN(PASS_NAME, general)};
 }
 
-// Adding to the partners' sums takes most of the time, whatever the form.
+// Adding to the partners' sums takes much of the time, so only the first fast form has code of its own for that.
 static void scatter_run(const Rows *rows, Form form, Accumulate mode) {
-  sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM);
+#if LANES > 1 && !defined(SPH_CHECKED)
+  if (form == USUAL_FORM && mode == ACCUMULATE_TILED) {
+    sum_run(rows, USUAL_FORM, ACCUMULATE_TILED, READ_SMALL, true);
+    return;
+  }
+#endif
+  sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM, false);
 }
 
 static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, View records) {

@@ -63,8 +63,8 @@ DEVICE_KERNEL(JOIN(PASS_NAME, clear), PassLaunch, clear_thread)
 KERNEL_FN void finish_thread(const PassLaunch *launch, const int64_t *index) {
   const Form form = form_of(&launch->args);
   const int i = (int)index[0], stride = out_stride(form);
-  finish_packed(&launch->args, form, nodes_from(i, i + 1),
-                ALIGNED_RECORD(READ_SPAN(scalar, launch->sums, (size_t)i * stride, stride)));
+  const Out sums = unpack_out(form, ALIGNED_RECORD(READ_SPAN(scalar, launch->sums, (size_t)i * stride, stride)));
+  finish(&launch->args, form, nodes_from(i, i + 1), &sums);
 }
 DEVICE_KERNEL(JOIN(PASS_NAME, finish), PassLaunch, finish_thread)
 
@@ -79,10 +79,17 @@ DEVICE_KERNEL(JOIN(PASS_NAME, finish), PassLaunch, finish_thread)
 #define FAST_KERNELS(name, fast, free) FORM_KERNELS(name, WITH_FREE(form_of(&launch->args), fast, free))
 FAST_FORMS(FAST_KERNELS)
 FORM_KERNELS(general, form_of(&launch->args))
-STAGE_KERNEL(atomic, general, form_of(&launch->args))  // the atomic operations take most of the time, whatever the form
+STAGE_KERNEL(atomic, general, form_of(&launch->args))
+STAGE_KERNEL(atomic, usual, USUAL_FORM)
 
+// The emulator is not timed, so one fast form is enough to check how they are launched.
+#ifdef SPH_EMULATED
+#define IS_COMPILED(name) (FORM_##name == 0)
+#else
+#define IS_COMPILED(name) true
+#endif
 #define LAUNCH_IF_FORM(stage, name, fast, free)               \
-  if (HAS_FORM(form, fast, free)) {                           \
+  if (IS_COMPILED(name) && HAS_FORM(form, fast, free)) {      \
     LAUNCH(executor, STAGE_NAME(stage, name), count, launch); \
     return;                                                   \
   }
@@ -113,6 +120,7 @@ static void launch_sum(Executor *executor, const Args *args, Form form, const Pa
   const int64_t numbers = (int64_t)out_stride(form) * pairs->nodes;
   launch.sums = fresh_view(&executor->scratch, sizeof(scalar) * numbers);
   LAUNCH(executor, JOIN(PASS_NAME, clear), numbers, &launch);
-  LAUNCH(executor, STAGE_NAME(atomic, general), pairs->entries, &launch);
+  if (form == USUAL_FORM) LAUNCH(executor, STAGE_NAME(atomic, usual), pairs->entries, &launch);
+  if (form != USUAL_FORM) LAUNCH(executor, STAGE_NAME(atomic, general), pairs->entries, &launch);
   LAUNCH(executor, JOIN(PASS_NAME, finish), pairs->nodes, &launch);
 }

@@ -140,12 +140,14 @@ static void test_in_double(const TreeView *tree, const Cluster *cluster, int poi
 // Which end lists a pair inside a tile goes by parity, so that the rows of a batch have about the same length.
 static void drop_pairs_of_other_end(const Search *search, const Cluster *cluster, int i, Hit *hit, const Hit *end) {
   const int tile_first = i - i % search->pairs.tile;
-  const unsigned tile_size = block_end(tile_first, search->pairs.tile, search->pairs.nodes) - tile_first;
+  const real first = broadcast(tile_first),
+             last = broadcast(block_end(tile_first, search->pairs.tile, search->pairs.nodes) - 1);
   for (; hit < end; hit++) {
-    for (unsigned bits = hit->points; bits; bits &= bits - 1) {
-      const int l = lowest_bit(bits),
-                j = (int)point_get(search->tree.points, POINT_NODE, cluster->leaves[hit->leaf] * BRANCH + l);
-      hit->points ^= (unsigned)(((unsigned)(j - tile_first) < tile_size) & (((i ^ j) & 1) != (i < j))) << l;
+    for (int l = 0; hit->points >> l; l += LANES) {
+      const real j = load_component(search->tree.points, POINT_NODE, batch_at(cluster->leaves[hit->leaf] * BRANCH + l));
+      const real half_sum = 0.5 * (j + (double)i);
+      const unsigned odd = mask_bits(less(real_floor(half_sum), half_sum)), later = mask_bits(less(broadcast(i), j));
+      hit->points &= ~((mask_bits(less_equal(first, j) & less_equal(j, last)) & (odd ^ later)) << l);
     }
   }
 }

@@ -23,6 +23,7 @@ KERNEL_FN Form form_of(const Args *args) {
 #define FAST_FORMS(DO) \
   DO(sph, SUM_OWN | CUBIC_KERNELS, 0) \
   DO(quintic, SUM_OWN | QUINTIC_KERNELS, 0) \
+  DO(scatter, SUM_SCATTER | QUINTIC_KERNELS, 0) \
   DO(integrated, CUBIC_KERNELS, 0) \
   DO(one_material, 0, SUM_OWN | SUM_SCATTER | KNOWN_KERNELS) \
   DO(mixture, SEVERAL_MATERIALS, SUM_OWN | SUM_SCATTER | KNOWN_KERNELS) \

@@ -26,23 +26,27 @@ KERNEL_FN Form form_of(const Args *args) {
   const unsigned features = args->hydro.features;
   const unsigned kept = features & KEEPS_PAIR_FORCE ? ANY_COMPATIBLE : 0;
   const unsigned materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
-  return (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION | STRENGTH |
-                      DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | kept | materials));
+  const unsigned switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
+  return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION |
+                                 STRENGTH | DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | kept | materials));
 }
 // clang-format off
 #define PLAIN (CUBIC_KERNELS | BY_PRECISION(0, COMPATIBLE))
 #define FLAT (QUINTIC_KERNELS | LIMITED_VISCOSITY | CONDUCTION | COMPATIBLE)
 #define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE | COMPATIBLE)
-#define FREE (ANY_COMPATIBLE | CONDUCTION | KNOWN_KERNELS)
+#define FREE (ANY_COMPATIBLE | CONDUCTION | KNOWN_KERNELS | BALSARA)
 #define FAST_FORMS(DO) \
   DO(sph, PLAIN | CONDUCTION, 0) \
   DO(balsara, PLAIN | CONDUCTION | BALSARA, 0) \
   DO(lean, CUBIC_KERNELS | BALSARA, 0) \
   DO(plain, 0, FREE) \
+  DO(switched, ANY_SWITCH, FREE) \
   DO(flat, FLAT, 0) \
+  DO(weighted, QUINTIC_KERNELS | LIMITED_VISCOSITY | COMPATIBLE_WEIGHTED, 0) \
   DO(limited, LIMITED_VISCOSITY, FREE | XSPH) \
   DO(asph, FLAT | ASPH, 0) \
   DO(liquid, FLAT | CONJUGATE, 0) \
+  DO(liquid_3d, CUBIC_KERNELS | CONDUCTION | COMPATIBLE | CONJUGATE, 0) \
   DO(mixture, FLAT | CONJUGATE | MIXTURE, 0) \
   DO(solid, SOLID, 0) \
   DO(brittle, SOLID | DAMAGEABLE, 0) \

@@ -74,15 +74,13 @@ KERNEL_FN real inverse_omega(const HydroView *hydro, const GradientSums *sums) {
   return omega / (omega * omega + broadcast(1e-30));
 }
 
-#define FOR_FORCE_READS VELOCITY_GRADIENT, DIVERGENCE, VORTICITY, SOUND_SPEED
-#define FOR_FORCE_WRITES INVERSE_OMEGA, PREVIOUS_VELOCITY_GRADIENT, BALSARA_FACTOR
+#define FOR_FORCE_READS DIVERGENCE, VORTICITY, SOUND_SPEED
+#define FOR_FORCE_WRITES INVERSE_OMEGA, BALSARA_FACTOR
 
-// The viscosity sees the gradient of the previous evaluation, so call this before store_flow.
+// Balsara's factor is that of the previous evaluation, so call this before store_flow.
 KERNEL_FN void store_for_force(const HydroView *hydro, Nodes n, const GradientSums *sums) {
   const View *field = hydro->field.of;
   store(field[INVERSE_OMEGA], n, inverse_omega(hydro, sums));
-  if (hydro->features & VISCOSITY_READS_GRADIENT)
-    store_tensor(field[PREVIOUS_VELOCITY_GRADIENT], n, load_tensor(field[VELOCITY_GRADIENT], n));
   if (hydro->features & BALSARA) {
     store(field[BALSARA_FACTOR], n,
           balsara_factor(load(field[DIVERGENCE], n), load(field[VORTICITY], n), load(field[SOUND_SPEED], n),

@@ -19,7 +19,7 @@ KERNEL_FN bool reads_whole_gradient(Form form) { return form & (ASPH | TENSOR_VI
 KERNEL_FN void record_viscous(Record *r, Form form, Viscous *node) {
   record_real(r, &node->linear);
   record_real(r, &node->quadratic);
-  if (form & BALSARA) record_real(r, &node->half_balsara);
+  record_real(r, &node->half_balsara);  // there is room, so it can be a free option
   if (form & ANY_SWITCH) record_real(r, &node->alpha_linear), record_real(r, &node->alpha_quadratic);
   if (form & TENSOR_VISCOSITY) record_real(r, &node->sound_speed);
   if (!(form & VISCOSITY_READS_GRADIENT)) return;
@@ -38,22 +38,23 @@ KERNEL_FN void load_viscous(const HydroView *hydro, Form form, Nodes n, Scale sc
   node->sound_speed = load(field[SOUND_SPEED], n);
   node->linear = broadcast(hydro->viscosity.linear / 2) * inverse_density * unit * node->sound_speed;
   node->quadratic = broadcast(hydro->viscosity.quadratic / 2) * inverse_density * unit * unit;
-  if (form & BALSARA) node->half_balsara = 0.5f * load(field[BALSARA_FACTOR], n);
+  node->half_balsara = form & BALSARA ? 0.5f * load(field[BALSARA_FACTOR], n) : zero();
   if (form & ANY_SWITCH) {
-    node->alpha_linear = load(field[form & CULLEN_DEHNEN ? ALPHA : ALPHA_LINEAR], n);
-    node->alpha_quadratic = load(field[form & CULLEN_DEHNEN ? ALPHA : ALPHA_QUADRATIC], n);
+    const bool one_alpha = hydro->features & CULLEN_DEHNEN;
+    node->alpha_linear = load(field[one_alpha ? ALPHA : ALPHA_LINEAR], n);
+    node->alpha_quadratic = load(field[one_alpha ? ALPHA : ALPHA_QUADRATIC], n);
   }
   if (!(form & VISCOSITY_READS_GRADIENT)) return;
   node->gradient = load_tensor(field[PREVIOUS_VELOCITY_GRADIENT], n);
   if (!reads_whole_gradient(form)) node->gradient = sym_full(symmetric_part(node->gradient));
 }
 
-// Half of van Leer's limiter, from the slopes that the two ends see along the pair. Nodes that are closer than the
-// wanted spacing get their viscosity back.
-KERNEL_FN real half_limiter(real slope_a, real slope_b, real spacings) {
+// Half of van Leer's limiter, from the slopes that the two ends see along the pair, times their sum. Nodes that are
+// closer than the wanted spacing get their viscosity back.
+KERNEL_FN real limited_slope(real slope_a, real slope_b, real spacings) {
   const real product = slope_a * slope_b, crowding = positive_part(1 - spacings) * 5;
-  const real half = keep(positive(product), 2 * product / square(slope_a + slope_b));
-  return any_lane(positive(crowding)) ? half * decay(square(crowding)) : half;
+  const real slope = keep(positive(product), 2 * product / (slope_a + slope_b));
+  return any_lane(positive(crowding)) ? slope * decay(square(crowding)) : slope;
 }
 
 // What the two ends of a pair share.
@@ -83,11 +84,13 @@ KERNEL_FN ViscousPair viscous_pair(const HydroView *hydro, Form form, Pair pair,
   const real spacings = choose(pair.live, least_q * broadcast(hydro->nodes_per_h), broadcast(1));
   if (form & ASPH) {
     const Vec change_a = tensor_times(a->gradient, x), change_b = tensor_times(b->gradient, x);
-    const real limiter = half_limiter(vec_dot(x, change_a), vec_dot(x, change_b), spacings);
+    const real slope_a = vec_dot(x, change_a), slope_b = vec_dot(x, change_b);
+    const real limiter =
+        keep(positive(slope_a * slope_b), limited_slope(slope_a, slope_b, spacings) / (slope_a + slope_b));
     shared.u = vec_add_scaled(v, -limiter, vec_add(change_a, change_b));
   } else {
     const real slope_a = sym_quadratic(upper_half(a->gradient), x), slope_b = sym_quadratic(upper_half(b->gradient), x);
-    shared.approach -= half_limiter(slope_a, slope_b, spacings) * (slope_a + slope_b);
+    shared.approach -= limited_slope(slope_a, slope_b, spacings);
   }
   return shared;
 }
