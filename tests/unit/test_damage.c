@@ -131,9 +131,11 @@ static void check_loading(Executor *executor, const Loading *loading) {
   plant(&simulation, DAMAGE_TENSOR, loading->damage), plant(&simulation, VELOCITY_GRADIENT, loading->gradient);
   plant(&simulation, WEAKEST_FLAW, &(double){0.9});
 
-  const HydroView hydro = hydro_view(&simulation, AT_CURRENT, changing(ROLE_STATE));
+  const HydroView hydro = hydro_view(&simulation, AT_CURRENT, changing(ROLE_STATE | ROLE_SCRATCH));
   double result[ADVANCE_RESULTS] = {0};
-  advance_nodes(executor, ROW, &(AdvanceArgs){hydro, hydro.field, {TAU}}, result);
+  AdvanceArgs args = {hydro, .how = {TAU}};
+  memcpy(args.to, hydro.field.of, sizeof args.to);
+  advance_nodes(executor, ROW, &args, result);
   const double *damage = field_on_host(&simulation.fields, DAMAGE_TENSOR, ACCESS_READ);
   for (int i = 0; i < ROW; i++) {
     for (int c = 0; c < 6; c++) assert_near(damage[c * simulation.fields.stride + i], loading->expected[c], 1e-12);

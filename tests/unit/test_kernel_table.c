@@ -29,7 +29,7 @@ static void check_table(KernelKind kind, int dimension, double extent) {
     integral += shell * dq * value.w;
     assert_near(value.w / peak, shape(kind, dimension, q / stretch) / shape(kind, dimension, 0), 1e-13);
     const double slope = (kernel_value(&table, q + 1e-6).w - kernel_value(&table, q - 1e-6).w) / 2e-6;
-    assert_near(value.fall, -slope, 1e-8 * peak);
+    assert_near(value.slope, -slope, 1e-8 * peak);
   }
   assert_near(integral, 1, 1e-7);
 }
