@@ -1,4 +1,7 @@
-"""The includes of the solver's folders go only downward, and in neighbor/ form no circle. A module is a header with the sources of the same name."""
+"""The includes of the solver's folders go only downward, and in neighbor/ form no circle.
+
+A module is a header with the sources of the same name.
+"""
 
 import re
 from graphlib import TopologicalSorter
@@ -6,7 +9,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 LAYERS = ["memory", "kernels", "neighbor", "physics"]
-
 
 
 def module(path):

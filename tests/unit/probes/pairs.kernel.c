@@ -2,8 +2,8 @@
 #include "tests/unit/probes/probes.h"
 
 #define PASS probe_pass
-#define READS -1
-#define WRITES -1
+#define READS (-1)
+#define WRITES (-1)
 typedef PairProbeArgs Args;
 
 typedef struct {
