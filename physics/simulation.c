@@ -160,12 +160,14 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
   const bool thread_a_pair = executor_has_device(executor) && (features & PAIRS_ONCE);
   // A device's scratch holds each thread's part of a reduction, or each node's atomic sums: two tensors and a few more.
   if (executor_has_device(executor)) components += thread_a_pair ? 3 * SHAPE_TENSOR : TOTAL_COUNT;
+  // A CPU's entries are half an int, and their tables take a quarter as much again.
+  const double ints_an_entry = thread_a_pair ? 2 : executor_has_device(executor) ? 1 : 0.625;
   const bool single = executor->options.precision == PRECISION_MIXED;
   const int record_size =
       force_pass(executor->options.backend, single)->record_size(&(PassArgs){constants_of(executor, settings)});
   const double bytes = sizeof(double) * (nodes * components + entries * pair_force_components(features) / (1 + single) +
                                          WSUM_TABLE_SIZE) +
                        neighbors_bytes_needed(nodes, expected_ghosts(&settings->domain, nodes, reach),
-                                              thread_a_pair ? 2 * entries : entries, record_size, features & ASPH);
+                                              entries * ints_an_entry, record_size, features & ASPH);
   return bytes + bytes / SPARE_ONE_IN;
 }
