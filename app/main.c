@@ -4,11 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/commands.h"
 #include "app/files/hdf5_file.h"
-#include "app/options.h"
-#include "app/run/run.h"
-#include "app/tools/compare.h"
-#include "app/tools/export.h"
 
 static void print_version(void) { puts("sph " SPH_VERSION); }
 

@@ -5,7 +5,6 @@
 typedef struct {
   const char *instruction_set;
   int lanes;
-  Accumulate fastest;
   // Fails with the reason if the back end is unusable.
   bool (*open)(Executor *executor);
   // Sorts uint64_t keys of up to `bits` bits, and an int with each, keeping the order of equal keys. It may
@@ -30,3 +29,7 @@ static inline void executor_sort(Executor *executor, Buffer *keys, Buffer *value
 static inline int64_t executor_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count) {
   return is_ok(executor->status) ? executor_backend(executor)->scan(executor, counts, offsets, count) : 0;
 }
+
+// Those of both CPU back ends.
+void cpu_sort(Executor *executor, Buffer *keys, Buffer *values, int count, int bits);
+int64_t cpu_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count);

@@ -39,7 +39,7 @@ static bool open_backend(Executor *executor, ExecutionOptions options, Status *s
 
   const Backend *backend = backend_on(options.backend);
   if (!backend) return fail(status, STATUS_BAD_INPUT, "this program was built without it");
-  if (options.accumulate == ACCUMULATE_DEFAULT) executor->options.accumulate = backend->fastest;
+  if (options.accumulate == ACCUMULATE_DEFAULT) executor->options.accumulate = ACCUMULATE_GATHER;
   return backend->open(executor);
 }
 
@@ -78,11 +78,15 @@ bool backend_describe(BackendKind backend, char *text, size_t size) {
   return is_ok(&status);
 }
 
-double executor_clock(Executor *executor, const char *next_phase) {
-  if (executor_backend(executor)->enter_phase) executor_backend(executor)->enter_phase(executor, next_phase);
+double wall_seconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double executor_clock(Executor *executor, const char *next_phase) {
+  if (executor_backend(executor)->enter_phase) executor_backend(executor)->enter_phase(executor, next_phase);
+  return wall_seconds();
 }
 
 int executor_tile_size(const Executor *executor, int64_t nodes) {

@@ -62,7 +62,10 @@ static inline bool executor_has_device(const Executor *executor) { return execut
 // About a back end, for `sph info`: its instructions and threads, its devices, or why it is unusable.
 bool backend_describe(BackendKind backend, char *text, size_t size);
 
-// Seconds on a steady clock, once all work launched so far is done. `next_phase` names what follows, or is NULL.
+// On a steady clock.
+double wall_seconds(void);
+
+// The same, once all work launched so far is done. `next_phase` names what follows, or is NULL.
 double executor_clock(Executor *executor, const char *next_phase);
 
 int executor_tile_size(const Executor *executor, int64_t nodes);

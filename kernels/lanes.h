@@ -130,3 +130,11 @@ KERNEL_FN real lane_numbers(void) {
   return lane;
 }
 KERNEL_FN mask first_lanes(int count) { return less(lane_numbers(), broadcast(count)); }
+
+// One round of SplitMix64 (Steele, Lea and Flood, 2014).
+KERNEL_FN uint64_t scramble(uint64_t x) {
+  x += 0x9e3779b97f4a7c15u;
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
+  x = (x ^ x >> 27) * 0x94d049bb133111ebu;
+  return x ^ x >> 31;
+}

@@ -1,5 +1,6 @@
 // The box and what its faces do.
 #pragma once
+#include <stdbool.h>
 
 typedef enum { FACE_OPEN, FACE_REFLECT, FACE_PERIODIC } Face;
 
@@ -9,3 +10,7 @@ typedef struct {
   double lo[3], hi[3];
   Face lo_face[3], hi_face[3];
 } Domain;
+
+static inline bool has_wall(const Domain *domain, int axis) {
+  return domain->lo_face[axis] == FACE_REFLECT || domain->hi_face[axis] == FACE_REFLECT;
+}

@@ -2,11 +2,10 @@
 
 enum { MAX_IMAGES = 1 << 20 };
 
-Ghosts ghosts_create(Workspace *work, const Domain *domain) {
-  return (Ghosts){.work = work, .domain = *domain, .list = buffer_create(&work->executor->memory, "ghosts")};
+void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain) {
+  *ghosts = (Ghosts){work, *domain};
+  workspace_adopt(work, &ghosts->list, "ghosts");
 }
-
-void ghosts_free(Ghosts *ghosts) { buffer_free(&ghosts->list); }
 
 static bool is_closed(const Domain *domain, int axis) {
   return domain->lo_face[axis] != FACE_OPEN || domain->hi_face[axis] != FACE_OPEN;

@@ -26,8 +26,7 @@ typedef struct {
   Buffer list;       // a Ghost each
 } Ghosts;
 
-Ghosts ghosts_create(Workspace *work, const Domain *domain);
-void ghosts_free(Ghosts *ghosts);
+void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain);
 
 // A box that reaches as far as the nodes of all ranks do, and if asked covers the whole domain too.
 Box ghosts_find_window(Ghosts *ghosts, const NodeSet *set, bool whole_domain);

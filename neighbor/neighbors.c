@@ -4,31 +4,19 @@
 
 #include "neighbor/search.h"
 
-void neighbors_create(Neighbors *neighbors, Executor *executor, const Domain *domain, NodeSet set) {
-  Workspace *work = &neighbors->work;
-  *work = workspace_create(executor);
-  *neighbors = (Neighbors){.executor = executor,
-                           .set = set,
-                           .work = *work,
-                           .stretches = decompose_create(work),
-                           .ghosts = ghosts_create(work, domain),
-                           .halo = halo_create(work),
-                           .order = order_create(work, domain->dimension),
-                           .tree = tree_create(executor),
-                           .pairs = pair_list_create(work),
-                           .records = buffer_create(&executor->memory, "pair records")};
+void neighbors_create(Neighbors *n, Executor *executor, const Domain *domain, NodeSet set) {
+  *n = (Neighbors){executor, set};
+  workspace_create(&n->work, executor);
+  decompose_create(&n->stretches, &n->work);
+  ghosts_create(&n->ghosts, &n->work, domain);
+  halo_create(&n->halo, &n->work);
+  order_create(&n->order, &n->work, domain->dimension);
+  tree_create(&n->tree, &n->work);
+  pair_list_create(&n->pairs, &n->work);
+  workspace_adopt(&n->work, &n->records, "pair records");
 }
 
-void neighbors_free(Neighbors *neighbors) {
-  workspace_free(&neighbors->work);
-  decompose_free(&neighbors->stretches);
-  ghosts_free(&neighbors->ghosts);
-  halo_free(&neighbors->halo);
-  order_free(&neighbors->order);
-  tree_free(&neighbors->tree);
-  pair_list_free(&neighbors->pairs);
-  buffer_free(&neighbors->records);
-}
+void neighbors_free(Neighbors *n) { workspace_free(&n->work); }
 
 static bool is_alone(const Neighbors *n) { return n->executor->ranks->count == 1; }
 
@@ -57,7 +45,9 @@ void neighbors_sort(Neighbors *n) {
 void neighbors_search(Neighbors *n) {
   const SearchArgs args = {tree_rebuild(&n->tree, n->points), kernel_view(&n->order.point_of_node, ACCESS_READ),
                            &n->pairs};
-  search_pairs(&args, n->points.nodes);
+  n->pairs.nodes = n->points.nodes;
+  n->pairs.tile = executor_tile_size(n->executor, n->points.nodes);
+  fill_pair_list(n->executor, n->points.count, &args);
 }
 
 TreeView neighbors_tree_over_domain(Neighbors *n) {
@@ -67,8 +57,6 @@ TreeView neighbors_tree_over_domain(Neighbors *n) {
   ghosts_rename(&n->ghosts, kernel_view(&n->order.new_index, ACCESS_READ));
   return tree_rebuild(&n->tree, points);
 }
-
-int64_t neighbors_pair_count(Neighbors *n) { return pair_list_count(&n->pairs); }
 
 void neighbors_refresh(Neighbors *n, RecordLayout layout, int stride) {
   ghosts_refresh(&n->ghosts, &n->records, layout, stride, n->length_exponent);
@@ -83,8 +71,6 @@ void neighbors_pass(Neighbors *n, const PairPass *pass, GroupSet rows, const voi
   const PairListView pairs = pair_list_view(&n->pairs, ACCESS_READ);
   pass->sum(n->executor, args, &pairs, rows, kernel_view(&n->records, ACCESS_READ));
 }
-
-void neighbors_enforce_faces(Neighbors *n) { ghosts_enforce_faces(&n->ghosts, &n->set); }
 
 double neighbors_bytes_needed(double nodes, double ghosts, double entries, int record_size, bool ellipsoids) {
   const double points = nodes + ghosts, components = point_components(ellipsoids);

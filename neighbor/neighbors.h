@@ -41,17 +41,11 @@ void neighbors_search(Neighbors *neighbors);
 // node i of the tree has those at order.old_index[i]. A rebuild must come before the next pass.
 TreeView neighbors_tree_over_domain(Neighbors *neighbors);
 
-// The entries of this rank's list.
-int64_t neighbors_pair_count(Neighbors *neighbors);
-
 // Copies the nodes' records, of `stride` doubles, to the ghosts and the halo.
 void neighbors_refresh(Neighbors *neighbors, RecordLayout layout, int stride);
 
 // Packs the nodes' records, refreshes, and sums and finishes these rows. Only `gather` may leave some out.
 void neighbors_pass(Neighbors *neighbors, const PairPass *pass, GroupSet rows, const void *args);
-
-// Brings back nodes that have crossed a reflecting or periodic face.
-void neighbors_enforce_faces(Neighbors *neighbors);
 
 // The storage for this many nodes, ghosts and list entries, with records of this many doubles.
 double neighbors_bytes_needed(double nodes, double ghosts, double entries, int record_size, bool ellipsoids);

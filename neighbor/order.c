@@ -2,21 +2,12 @@
 
 #include "kernels/backend.h"
 
-Order order_create(Workspace *work, int dimension) {
-  Memory *memory = &work->executor->memory;
-  return (Order){.work = work,
-                 .dimension = dimension,
-                 .old_point = buffer_create(memory, "curve order"),
-                 .old_index = buffer_create(memory, "old indices"),
-                 .point_of_node = buffer_create(memory, "nodes' points"),
-                 .new_index = buffer_create(memory, "new indices")};
-}
-
-void order_free(Order *order) {
-  buffer_free(&order->old_point);
-  buffer_free(&order->old_index);
-  buffer_free(&order->point_of_node);
-  buffer_free(&order->new_index);
+void order_create(Order *order, Workspace *work, int dimension) {
+  *order = (Order){work, dimension};
+  workspace_adopt(work, &order->old_point, "curve order");
+  workspace_adopt(work, &order->old_index, "old indices");
+  workspace_adopt(work, &order->point_of_node, "nodes' points");
+  workspace_adopt(work, &order->new_index, "new indices");
 }
 
 static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage) {

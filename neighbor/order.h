@@ -13,8 +13,7 @@ typedef struct {
   Buffer new_index;                 // for each node, by its old index
 } Order;
 
-Order order_create(Workspace *work, int dimension);
-void order_free(Order *order);
+void order_create(Order *order, Workspace *work, int dimension);
 
 // Sets old_point alone, from the positions alone, and leaves their sorted keys in `storage`.
 void order_by_key(Order *order, Points points, Box window, Buffer *storage);

@@ -2,24 +2,15 @@
 
 #include "kernels/backend.h"
 
-PairList pair_list_create(Workspace *work) {
-  Memory *memory = &work->executor->memory;
-  return (PairList){.work = work,
-                    .group_start = buffer_create(memory, "starts of the rows"),
-                    .row_length = buffer_create(memory, "row lengths"),
-                    .partner = buffer_create(memory, "pair list"),
-                    .tables = buffer_create(memory, "tables of partners"),
-                    .table_nodes = buffer_create(memory, "partners in tables"),
-                    .row_of_entry = buffer_create(memory, "pair rows")};
-}
-
-void pair_list_free(PairList *pairs) {
-  buffer_free(&pairs->group_start);
-  buffer_free(&pairs->row_length);
-  buffer_free(&pairs->partner);
-  buffer_free(&pairs->tables);
-  buffer_free(&pairs->table_nodes);
-  buffer_free(&pairs->row_of_entry);
+void pair_list_create(PairList *pairs, Workspace *work) {
+  *pairs = (PairList){work};
+  workspace_adopt(work, &pairs->group_start, "starts of the rows");
+  workspace_adopt(work, &pairs->row_length, "row lengths");
+  workspace_adopt(work, &pairs->partner, "pair list");
+  workspace_adopt(work, &pairs->tables, "tables of partners");
+  workspace_adopt(work, &pairs->table_nodes, "partners in tables");
+  workspace_adopt(work, &pairs->row_of_entry, "pair rows");
+  buffer_resize(&pairs->row_of_entry, 0);  // every view has it, though few searches fill it
 }
 
 PairListView pair_list_view(PairList *pairs, Access access) {

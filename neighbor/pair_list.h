@@ -10,8 +10,7 @@ typedef struct {
   int64_t capacity;  // entries, used or not
 } PairList;
 
-PairList pair_list_create(Workspace *work);
-void pair_list_free(PairList *pairs);
+void pair_list_create(PairList *pairs, Workspace *work);
 
 PairListView pair_list_view(PairList *pairs, Access access);
 

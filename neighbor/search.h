@@ -10,5 +10,3 @@ typedef struct {
   PairList *list;
 } SearchArgs;
 DECLARE_KERNEL(fill_pair_list, SearchArgs)
-
-void search_pairs(const SearchArgs *args, int nodes);

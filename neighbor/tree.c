@@ -1,8 +1,9 @@
 #include "neighbor/tree.h"
 
-Tree tree_create(Executor *executor) { return (Tree){executor, buffer_create(&executor->memory, "search tree")}; }
-
-void tree_free(Tree *tree) { buffer_free(&tree->boxes); }
+void tree_create(Tree *tree, Workspace *work) {
+  *tree = (Tree){work->executor};
+  workspace_adopt(work, &tree->boxes, "search tree");
+}
 
 void tree_add_level(Executor *executor, BoxArgs *args, int count) {
   tree_make_boxes(executor, whole_leaves(count), args);

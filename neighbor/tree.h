@@ -2,6 +2,7 @@
 #pragma once
 #include "kernels/launch.h"
 #include "neighbor/points.h"
+#include "neighbor/workspace.h"
 
 enum { MAX_LEVELS = 8 };
 enum { BOX_LO = 0, BOX_HI = 3, BOX_RADIUS_SQUARED = 6, BOX_REACH, BOX_END = BOX_REACH + 3 };
@@ -19,8 +20,7 @@ typedef struct {
   Buffer boxes;
 } Tree;
 
-Tree tree_create(Executor *executor);
-void tree_free(Tree *tree);
+void tree_create(Tree *tree, Workspace *work);
 
 // Over the points in their present order. The view lasts until the next rebuild, or until their storage is reused.
 TreeView tree_rebuild(Tree *tree, Points points);

@@ -1,27 +1,29 @@
 #include "neighbor/workspace.h"
 
+#include <assert.h>
 #include <limits.h>
 
 #include "kernels/backend.h"
 
 enum { MAX_POINTS = INT_MAX - 4096 };
 
-Workspace workspace_create(Executor *executor) {
-  Memory *memory = &executor->memory;
-  return (Workspace){.executor = executor,
-                     .counts = buffer_create(memory, "counts"),
-                     .offsets = buffer_create(memory, "offsets"),
-                     .sent = buffer_create(memory, "messages sent"),
-                     .received = buffer_create(memory, "messages received"),
-                     .host = buffer_create(memory, "host scratch")};
+void workspace_adopt(Workspace *work, Buffer *buffer, const char *name) {
+  assert(work->buffer_count < MOST_BUFFERS);
+  *buffer = buffer_create(&work->executor->memory, name);
+  work->buffers[work->buffer_count++] = buffer;
+}
+
+void workspace_create(Workspace *work, Executor *executor) {
+  *work = (Workspace){executor};
+  workspace_adopt(work, &work->counts, "counts");
+  workspace_adopt(work, &work->offsets, "offsets");
+  workspace_adopt(work, &work->sent, "messages sent");
+  workspace_adopt(work, &work->received, "messages received");
+  workspace_adopt(work, &work->host, "host scratch");
 }
 
 void workspace_free(Workspace *work) {
-  buffer_free(&work->counts);
-  buffer_free(&work->offsets);
-  buffer_free(&work->sent);
-  buffer_free(&work->received);
-  buffer_free(&work->host);
+  while (work->buffer_count) buffer_free(work->buffers[--work->buffer_count]);
 }
 
 View workspace_batch_counts(Workspace *work, int count) {

@@ -1,14 +1,20 @@
-// Scratch that the owners in this folder share. Nothing in it outlives a call to one of them.
+// What the owners in this folder share: scratch, which outlives no call to one of them, and the list of their buffers.
 #pragma once
 #include "kernels/executor.h"
+
+enum { MOST_BUFFERS = 32 };
 
 typedef struct {
   Executor *executor;
   Buffer counts, offsets;       // of a scan
   Buffer sent, received, host;  // for working with other ranks
+  Buffer *buffers[MOST_BUFFERS];
+  int buffer_count;
 } Workspace;
 
-Workspace workspace_create(Executor *executor);
+// Neither a workspace nor an owner may move once it is created. Freeing the workspace frees every adopted buffer.
+void workspace_create(Workspace *work, Executor *executor);
+void workspace_adopt(Workspace *work, Buffer *buffer, const char *name);
 void workspace_free(Workspace *work);
 
 // Room for an int from each batch of lanes, when a NODE_KERNEL runs over `count` indices.

@@ -1,6 +1,4 @@
 // Looks for the symptoms of health.h. Fields come to the host only when one first shows.
-#include <stdlib.h>
-
 #include "physics/solver.h"
 
 // Of the mean specific energy. Round-off takes a cold gas a little below zero.
@@ -18,16 +16,13 @@ Census census_below(Simulation *simulation, const double *values, double thresho
   FieldList *fields = &simulation->fields;
   const uint64_t *id = identity_on_host(fields, ID, ACCESS_READ);
   const double *material = field_on_host(fields, MATERIAL, ACCESS_READ);
-  Census own = {0}, all = {0}, *each = calloc(ranks->count, sizeof *each);
-  if (!each) fail(ranks->status, STATUS_RUN_FAILED, "out of memory");
+  Census own = {0}, all = {0}, each[ranks->count];
   for (int i = 0; i < fields->nodes && is_ok(ranks->status); i++) {
     if (values[i] < threshold && (simulation->settings.materials[(int)material[i]].traits & traits) == traits)
       count_in(&own, (Census){1, values[i], id[i]});
   }
-  if (ranks_gather(ranks, &own, each, sizeof own) && each) {
-    for (int rank = 0; rank < ranks->count; rank++) count_in(&all, each[rank]);
-  }
-  free(each);
+  if (!ranks_gather(ranks, &own, each, sizeof own)) return all;
+  for (int rank = 0; rank < ranks->count; rank++) count_in(&all, each[rank]);
   return all;
 }
 

@@ -51,7 +51,7 @@ void rebuild_pairs(Simulation *simulation) {
 static void note_balance(Simulation *simulation) {
   Ranks *ranks = simulation->executor->ranks;
   if (ranks->count == 1) return;
-  const int64_t pairs = neighbors_pair_count(&simulation->solver->neighbors);
+  const int64_t pairs = pair_list_count(&simulation->solver->neighbors.pairs);
   simulation->halo_sum += simulation->solver->neighbors.halo.count;
   double sum_and_most[2] = {(double)pairs, (double)pairs};
   if (!ranks_reduce(ranks, sum_and_most, 1, 1) || sum_and_most[0] == 0) return;
@@ -108,12 +108,12 @@ void update_totals(Simulation *simulation) {
                                 .mass = total[TOTAL_MASS],
                                 .nodes_at_h_max = total[TOTAL_AT_H_MAX],
                                 .least_gas_energy = -total[TOTAL_MOST_MINUS_GAS_ENERGY]};
-  const Domain *domain = &simulation->settings.domain;
   for (int axis = 0; axis < 3; axis++) {
     simulation->totals.momentum[axis] = total[TOTAL_MOMENTUM + axis];
-    const bool wall = domain->lo_face[axis] == FACE_REFLECT || domain->hi_face[axis] == FACE_REFLECT;
     simulation->solver->frame_velocity[axis] =
-        wall ? 0 : (total[TOTAL_MOST_VELOCITY + axis] - total[TOTAL_MOST_MINUS_VELOCITY + axis]) / 2;
+        has_wall(&simulation->settings.domain, axis)
+            ? 0
+            : (total[TOTAL_MOST_VELOCITY + axis] - total[TOTAL_MOST_MINUS_VELOCITY + axis]) / 2;
   }
   simulation->energy_scale = fmax(simulation->energy_scale, total[TOTAL_KINETIC] + total[TOTAL_ABSOLUTE_INTERNAL]);
   simulation->momentum_scale = fmax(simulation->momentum_scale, total[TOTAL_ABSOLUTE_MOMENTUM]);
@@ -156,7 +156,7 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   begin_phase(simulation, PHASE_TIME_STEP);
   const double end_time = choose_time_step(simulation, goal_time);
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
-  neighbors_enforce_faces(&simulation->solver->neighbors);
+  ghosts_enforce_faces(&simulation->solver->neighbors.ghosts, &simulation->solver->neighbors.set);
   update_totals(simulation);
   begin_phase(simulation, PHASE_NONE);
   add_traffic(simulation, 1);

@@ -1,8 +1,9 @@
-#include "app/checkpoint/fixed_settings.h"
-
+// The settings that a restart must keep: those that made the nodes, or give their fields a meaning.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "app/checkpoint/checkpoint.h"
 
 // The key of the line that counts the sections of a kind.
 #define COUNT_KEY "*"

@@ -3,24 +3,20 @@
 #include <string.h>
 
 #include "app/checkpoint/checkpoint.h"
-#include "app/checkpoint/fixed_settings.h"
 #include "app/checkpoint/layout.h"
 #include "app/setup/share.h"
 #include "physics/carried.h"
 
-static bool refuse(Checkpoint *checkpoint, const char *cause) {
-  Hdf5File *file = &checkpoint->file;
-  return file->ok = fail(file->status, STATUS_BAD_INPUT, "cannot restart from %s: %s", file->path, cause);
-}
+#define REFUSE(checkpoint, format, ...)                                                                         \
+  ((checkpoint)->file.ok = fail((checkpoint)->file.status, STATUS_BAD_INPUT, "cannot restart from %s: " format, \
+                                (checkpoint)->file.path, ##__VA_ARGS__))
 
 static bool verify(Checkpoint *checkpoint, DatasetPaths paths, Checksum found) {
   uint32_t stored = 0;
   const Extent one = array_extent(1);
   if (!hdf5_read_part(&checkpoint->file, paths.checksum, H5T_NATIVE_UINT32, one, (Part){.extent = one}, &stored))
     return false;
-  char cause[128];
-  snprintf(cause, sizeof cause, "it is damaged: %s fails its checksum", paths.data);
-  return stored == found.crc || refuse(checkpoint, cause);
+  return stored == found.crc || REFUSE(checkpoint, "it is damaged: %s fails its checksum", paths.data);
 }
 
 // One that has lost only its data, or only its checksum, is damaged and not absent.
@@ -29,9 +25,7 @@ static bool is_absent(const Checkpoint *checkpoint, DatasetPaths paths) {
 }
 
 static bool require(Checkpoint *checkpoint, DatasetPaths paths) {
-  char cause[128];
-  snprintf(cause, sizeof cause, "it is damaged: %s is missing", paths.data);
-  return hdf5_has(&checkpoint->file, paths.data) || refuse(checkpoint, cause);
+  return hdf5_has(&checkpoint->file, paths.data) || REFUSE(checkpoint, "it is damaged: %s is missing", paths.data);
 }
 
 static bool read_numbers(Checkpoint *checkpoint, const char *name, hid_t type, size_t count, void *values) {
@@ -46,21 +40,18 @@ static bool check_format(Checkpoint *checkpoint) {
   Hdf5File *file = &checkpoint->file;
   double version;
   if (!hdf5_read_attribute(file, CHECKPOINT_INFO, "FormatVersion", 1, &version))
-    return refuse(checkpoint, "it is not a checkpoint");
+    return REFUSE(checkpoint, "it is not a checkpoint");
   if (hdf5_has(file, "/PartType0"))
-    return refuse(checkpoint, "it is a snapshot, not a checkpoint; `file` in a [region] starts a new run from one");
-  char cause[128];
-  snprintf(cause, sizeof cause, "its format version is %g, and this sph reads versions 1 to %d", version,
-           CHECKPOINT_FORMAT_VERSION);
+    return REFUSE(checkpoint, "it is a snapshot, not a checkpoint; `file` in a [region] starts a new run from one");
   return (version >= 1 && version <= CHECKPOINT_FORMAT_VERSION && version == floor(version)) ||
-         refuse(checkpoint, cause);
+         REFUSE(checkpoint, "its format version is %g, and this sph reads versions 1 to %d", version,
+                CHECKPOINT_FORMAT_VERSION);
 }
 
 // NULL after a failure. Free it.
 static char *read_text(Checkpoint *checkpoint, DatasetPaths paths) {
-  char *text = hdf5_read_text(&checkpoint->file, paths.data), cause[128];
-  snprintf(cause, sizeof cause, "it is damaged: %s is not text", paths.data);
-  if (!text) refuse(checkpoint, cause);
+  char *text = hdf5_read_text(&checkpoint->file, paths.data);
+  if (!text) REFUSE(checkpoint, "it is damaged: %s is not text", paths.data);
   if (text && verify(checkpoint, paths, checksum_extend((Checksum){0}, text, strlen(text)))) return text;
   free(text);
   return NULL;
@@ -93,7 +84,7 @@ bool checkpoint_open(Checkpoint *checkpoint, const char *path, Deck *deck, Setti
   }
   checkpoint->history = (Checksum){history[0], history[1]};
   if (checkpoint->nodes > site_limit(ranks)) {
-    refuse(checkpoint, deck_format(deck, "its %" PRId64 " nodes pass " SITE_LIMIT_TEXT, checkpoint->nodes, MAX_NODES));
+    REFUSE(checkpoint, "its %" PRId64 " nodes pass " SITE_LIMIT_TEXT, checkpoint->nodes, MAX_NODES);
   }
   return ranks_agree(ranks);
 }

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "app/checkpoint/checkpoint.h"
-#include "app/checkpoint/fixed_settings.h"
 #include "app/checkpoint/layout.h"
 #include "app/files/rows.h"
 #include "app/files/shared_file.h"

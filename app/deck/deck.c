@@ -198,3 +198,7 @@ void deck_print(const Deck *deck) {
     }
   }
 }
+
+const char *deck_path_beside(Deck *deck, const char *file, const char *path) {
+  return *path == '/' ? path : deck_format(deck, "%.*s%s", (int)(basename(file) - file), file, path);
+}

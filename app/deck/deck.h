@@ -63,6 +63,9 @@ __attribute__((format(printf, 2, 3))) char *deck_format(Deck *deck, const char *
 // Has deck_free call `release`.
 void deck_own(Deck *deck, void *object, void (*release)(void *));
 
+// Where a path leads that starts at the folder of `file`.
+const char *deck_path_beside(Deck *deck, const char *file, const char *path);
+
 // The fewest digits that give the number back.
 const char *deck_show_number(Deck *deck, double value);
 

@@ -3,8 +3,6 @@
 #include <muParserDLL.h>
 #include <string.h>
 
-#include "app/deck/formula.h"
-
 // muparser's own limit is just above this.
 enum { MAX_FORMULA_LENGTH = 19000 };
 

@@ -20,3 +20,11 @@ int expression_count(const Expression *expression);
 
 // The values, which may be non-finite, last until the next call. One thread at a time may use an expression.
 const double *expression_evaluate(Expression *expression, const double position[3], double time);
+
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789_"
+
+enum { VARIABLE_X, VARIABLE_Y, VARIABLE_Z, VARIABLE_R, VARIABLE_T, VARIABLE_COUNT };
+extern const char *const variable_names[];
+
+// The entry's value without spaces, in lower case, and with numbers in place of constants. NULL after a failure.
+const char *formula_prepare(Section *section, const Entry *entry, Variables variables);

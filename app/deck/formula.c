@@ -1,9 +1,9 @@
-#include "app/deck/formula.h"
-
+// Checks the text of an expression for what muparser would misread in silence, and spells it as muparser wants.
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/deck/expression.h"
 #include "app/deck/names.h"
 
 #define DIGITS "0123456789"

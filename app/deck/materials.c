@@ -1,6 +1,7 @@
-#include "app/deck/materials.h"
-
+// The [material NAME] sections.
 #include <string.h>
+
+#include "app/deck/settings.h"
 
 static void read_eos(Section *section, Material *self) {
   self->eos = deck_keyword(section, "eos", eos_names, REQUIRED_KEYWORD);

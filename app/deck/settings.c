@@ -2,7 +2,6 @@
 
 #include <limits.h>
 
-#include "app/deck/materials.h"
 #include "physics/schemes/scheme.h"
 
 static const char *const face_names[] = {"open", "reflect", "periodic", NULL};

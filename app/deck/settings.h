@@ -15,3 +15,12 @@ void record_execution(Deck *deck, const Executor *executor, int64_t nodes);
 
 // Reads `lo` and `hi`. Each is required unless there is a domain to fall back on.
 void read_box(Section *section, int dimension, const Domain *fallback, double lo[3], double hi[3]);
+
+// Whether some material has strength, which changes the defaults of [hydro].
+bool deck_has_solids(Deck *deck);
+
+// The domain and [hydro] must have been read.
+void read_materials(Deck *deck, Settings *settings);
+
+// In deck order, up to a NULL.
+const char *const *read_material_names(Deck *deck);

@@ -247,14 +247,9 @@ int64_t hdf5_attribute_count(Hdf5File *file, const char *path, const char *name)
 
 bool hdf5_read_attribute(Hdf5File *file, const char *path, const char *name, int count, double *values) {
   if (!file->ok || H5Aexists_by_name(file->id, path, name, H5P_DEFAULT) <= 0) return false;
-  hid_t attribute = H5Aopen_by_name(file->id, path, name, H5P_DEFAULT, H5P_DEFAULT);
-  if (!hdf5_check(file, attribute, name)) return false;
-  hid_t space = H5Aget_space(attribute);
-  if (H5Sget_simple_extent_npoints(space) == count)
-    hdf5_check(file, H5Aread(attribute, H5T_NATIVE_DOUBLE, values), name);
-  else
-    refuse(file, name, "it has the wrong number of values");
-  H5Sclose(space);
+  if (hdf5_attribute_count(file, path, name) != count) return refuse(file, name, "it has the wrong number of values");
+  const hid_t attribute = H5Aopen_by_name(file->id, path, name, H5P_DEFAULT, H5P_DEFAULT);
+  hdf5_check(file, H5Aread(attribute, H5T_NATIVE_DOUBLE, values), name);
   H5Aclose(attribute);
   return file->ok;
 }

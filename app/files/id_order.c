@@ -1,7 +1,7 @@
 // A radix sort that skips the digits which no ID uses: two passes for up to four million nodes.
-#include "app/files/id_order.h"
-
 #include <stdlib.h>
+
+#include "app/files/rows.h"
 
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
 

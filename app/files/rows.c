@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/files/id_order.h"
-
 enum { WORD = sizeof(uint64_t) };
 
 static void *allocate(Ranks *ranks, size_t count, size_t item_bytes) {

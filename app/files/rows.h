@@ -24,3 +24,6 @@ void *rows_collect(Rows *rows, const void *words, int width, size_t stride);
 
 // The way back: takes a number for each of this rank's rows, and gives one for each of its nodes.
 bool rows_return(Rows *rows, const double *of_rows, double *of_nodes);
+
+// The indices of the IDs, from that of the least to that of the greatest. The caller frees them. NULL on failure.
+size_t *order_by_id(const uint64_t *ids, size_t count, Status *status);

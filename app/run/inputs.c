@@ -5,30 +5,20 @@
 
 enum { MOST_LINKS = 40 };  // that Linux follows
 
-static const char *last_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
-// Where a path leads that starts at the folder of `file`.
-static const char *beside(Deck *deck, const char *file, const char *path) {
-  return *path == '/' ? path : deck_format(deck, "%.*s%s", (int)(last_name(file) - file), file, path);
-}
-
 // Goes by names and not by inodes, since removing another link to a file does it no harm.
 static void add_input(const Input **inputs, Problem *problem, const char *path, const char *role) {
   Deck *deck = &problem->deck;
   if (access(path, F_OK) != 0) return;
   for (int links = 0; links <= MOST_LINKS; links++) {
-    if (is_same_file(beside(deck, path, "."), problem->folder)) {
+    if (is_same_file(deck_path_beside(deck, path, "."), problem->folder)) {
       Input *input = deck_allocate(deck, sizeof *input);
-      *input = (Input){*inputs, last_name(path), role};
+      *input = (Input){*inputs, basename(path), role};
       *inputs = input;
     }
     char target[PATH_MAX];
     const ssize_t length = readlink(path, target, sizeof target);
     if (length < 0) return;
-    path = beside(deck, path, deck_format(deck, "%.*s", (int)length, target));
+    path = deck_path_beside(deck, path, deck_format(deck, "%.*s", (int)length, target));
   }
 }
 
@@ -38,7 +28,7 @@ static void add_region(const Input **inputs, Problem *problem, const Region *reg
   const Entry *named = deck_entry(region->section, "file");
   if (!named) return;
   const char *role = deck_format(deck, "the file of %s", region->section->title);
-  add_input(inputs, problem, beside(deck, deck->path, named->value), role);
+  add_input(inputs, problem, deck_path_beside(deck, deck->path, named->value), role);
   for (int p = 0; region->file && p < region->file->part_count; p++)
     add_input(inputs, problem, region->file->part_paths[p], role);
 }

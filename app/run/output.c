@@ -1,5 +1,7 @@
 #include "app/run/output.h"
 
+#include <stdlib.h>
+
 #include "app/checkpoint/layout.h"
 #include "app/run/folder.h"
 
@@ -7,13 +9,13 @@ static bool is_first_rank(const Output *output) { return output->ranks->rank == 
 
 Output output_create(Problem *problem, Simulation *simulation, Ranks *ranks) {
   const RunInfo info = {problem->deck.text, problem->deck.overrides, problem->material_names};
-  return (Output){problem, simulation, ranks,
-                  .series = series_open(problem->folder, problem->name, info, problem->grid), .checkpoint_step = -1};
+  return (Output){problem, simulation, ranks, .series = {problem->folder, problem->name, info, problem->grid},
+                  .checkpoint_step = -1};
 }
 
 void output_close(Output *output) {
   history_close(&output->history, output->ranks->status);
-  series_close(&output->series);
+  free(output->series.times);
   lock_release(&output->lock);
 }
 

@@ -4,14 +4,12 @@
 #include <string.h>
 
 #include "app/checkpoint/layout.h"
-#include "app/deck/materials.h"
 #include "app/deck/settings.h"
 
 enum { LONGEST_NAME = 200 };
 
 static const char *file_stem(Deck *deck) {
-  const char *slash = strrchr(deck->path, '/');
-  char *stem = deck_format(deck, "%s", slash ? slash + 1 : deck->path);
+  char *stem = deck_format(deck, "%s", basename(deck->path));
   char *dot = strrchr(stem, '.');
   if (dot && dot != stem) *dot = '\0';
   return stem;
@@ -63,9 +61,4 @@ bool problem_read(Problem *problem, const Options *options, Status *status) {
   problem->checkpoint_path = deck_format(deck, "%s/%s" CHECKPOINT_SUFFIX, problem->folder, problem->name);
   problem->material_names = join_lines(deck, read_material_names(deck));
   return true;
-}
-
-void problem_free(Problem *problem) {
-  if (problem->verification) verify_free(problem->verification);
-  deck_free(&problem->deck);
 }

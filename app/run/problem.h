@@ -18,6 +18,5 @@ typedef struct {
   Verification *verification;
 } Problem;
 
-// Reads every section. The problem must not move; free it whatever the outcome.
+// Reads every section. The problem must not move; free its deck whatever the outcome.
 bool problem_read(Problem *problem, const Options *options, Status *status);
-void problem_free(Problem *problem);

@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/files/safe_file.h"
+#include "app/files/json_file.h"
 #include "app/run/folder.h"
-#include "app/run/json_text.h"
-#include "app/run/provenance.h"
 
 static double ratio(double a, double b) { return b > 0 ? a / b : 0; }
 
@@ -65,6 +63,37 @@ static void set(json_t *object, const char *key, json_t *value) {
   json_object_set_new(object, key, value ? value : json_null());
 }
 
+// From cmake/commit.cmake. It is empty if the source was not a git checkout.
+extern const char sph_commit[];
+
+static json_t *list_overrides(const Deck *deck) {
+  json_t *list = json_array();
+  for (const char *line = deck->overrides; *line;) {
+    const size_t bytes = strcspn(line, "\n");
+    json_array_append_new(list, text_value(line, bytes));
+    line += bytes + (line[bytes] == '\n');
+  }
+  return list;
+}
+
+static json_t *list_constants(Deck *deck) {
+  json_t *constants = json_object();
+  for (const Entry *entry = deck_section(deck, "constants")->entries; entry; entry = entry->next)
+    json_object_set_new(constants, entry->key, json_real(entry->constant));
+  return constants;
+}
+
+static json_t *cpu_name(void) {
+  FILE *file = fopen("/proc/cpuinfo", "r");
+  if (!file) return NULL;
+  json_t *name = NULL;
+  for (char line[256], model[256]; !name && fgets(line, sizeof line, file);) {
+    if (sscanf(line, "model name : %255[^\n]", model) == 1) name = json_string(model);
+  }
+  fclose(file);
+  return name;
+}
+
 static json_t *list_warnings(const Warnings *warnings) {
   json_t *list = json_array();
   for (int k = 0; k < warnings->count; k++)
@@ -92,9 +121,12 @@ static json_t *build_report(const Outcome *outcome) {
   }
   set(report, "name", json_string(outcome->name));
   set(report, "version", json_string(SPH_VERSION));
-  json_t *sources = provenance(outcome->deck, executor);
-  json_object_update(report, sources);
-  json_decref(sources);
+  set(report, "overrides", list_overrides(outcome->deck));
+  set(report, "constants", list_constants(outcome->deck));
+  set(report, "commit", *sph_commit ? json_string(sph_commit) : NULL);
+  set(report, "compiler", json_string(SPH_COMPILER));
+  set(report, "cpu", cpu_name());
+  if (executor_has_device(executor)) set(report, "device", json_string(executor->device_name));
   set(report, "nodes", json_integer(simulation->nodes));
   set(report, "steps", json_integer(simulation->step));
   set(report, "time", json_real(simulation->time));
@@ -128,12 +160,7 @@ static json_t *build_report(const Outcome *outcome) {
 }
 
 bool report_write(const char *folder, const Outcome *outcome, Status *status) {
-  SafeFile file;
-  if (!safe_file_name(&file, folder, REPORT_FILE, "", status)) return false;
-  json_t *report = build_report(outcome);
-  bool written = json_dump_file(report, file.temporary, JSON_INDENT(2)) == 0 || safe_file_fail(&file, status);
-  json_decref(report);
-  return safe_file_finish(&file, written, status);
+  return json_file_write(folder, REPORT_FILE, build_report(outcome), JSON_INDENT(2), status);
 }
 
 static void print_timers(const Outcome *outcome, bool several_ranks) {

@@ -1,8 +1,8 @@
-#include "app/run/run.h"
-
+// `sph DECK`: a run from its deck to its report.
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "app/commands.h"
 #include "app/run/output.h"
 #include "app/run/preview.h"
 #include "app/run/progress.h"
@@ -149,6 +149,6 @@ bool run_command(const Options *options, Status *status) {
     output_close(&run.output);
     executor_close(&run.executor);
   }
-  problem_free(&run.problem);
+  deck_free(&run.problem.deck);
   return is_ok(status);
 }

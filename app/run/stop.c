@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 const char *const stop_names[] = {"", "end_time", "max_steps", "signal", "wall_time"};
@@ -16,12 +15,6 @@ enum { STATUS_OF_SIGNALS = 128 };
 
 // When the first signal came, or 0.
 static _Atomic double signal_time;
-
-double wall_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static void note_signal(int number) {
   double first = 0;

@@ -9,8 +9,6 @@ extern const char *const stop_names[];
 
 static inline bool is_interruption(Stop stop) { return stop == STOP_SIGNAL || stop == STOP_WALL_TIME; }
 
-double wall_seconds(void);
-
 // For set-up, which has nothing to save: SIGTERM, SIGINT, SIGHUP and SIGXCPU end the process at once. SIGUSR1 and
 // SIGUSR2, which warn of an end to come, ask for a stop.
 void quit_on_signals(void);

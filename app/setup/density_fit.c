@@ -1,10 +1,8 @@
 // A sum is off by nature at a free surface, at a jump and among jittered nodes. So no node is judged alone: a region is
 // at fault if a large share of its nodes are off in the same direction.
-#include "app/setup/density_fit.h"
-
 #include <inttypes.h>
 
-#include "app/setup/tally.h"
+#include "app/setup/setup.h"
 #include "physics/start.h"
 
 // The kinds of node that a rule may judge.
@@ -54,9 +52,36 @@ static unsigned kinds_of(const Region *region, const Material *material, int dim
   return region->density ? kinds : kinds | OWN_DENSITY;
 }
 
+// The nodes that break a rule: how many, and the worst, whose ratio to the expected value is farthest from 1.
+typedef struct {
+  int64_t count;
+  uint64_t id;
+  double value, expected, grade;
+} Tally;
+
+// Ratios within about half a percent tie, and the least ID wins, so that round-off does not choose the node.
+#define GRADES_PER_E_FOLD 200
+
+static void merge(Tally *tally, Tally other) {
+  if (other.count == 0) return;
+  const int64_t count = tally->count + other.count;
+  if (tally->count == 0 || other.grade > tally->grade || (other.grade == tally->grade && other.id < tally->id))
+    *tally = other;
+  tally->count = count;
+}
+
+// It does not depend on how the ranks share the nodes.
+static Tally tally_combine(Tally own, Ranks *ranks) {
+  Tally whole = {0}, all[ranks->count];
+  if (!ranks_gather(ranks, &own, all, sizeof own)) return whole;
+  for (int rank = 0; rank < ranks->count; rank++) merge(&whole, all[rank]);
+  return whole;
+}
+
 static void judge(const Rule *rule, Tally *tally, uint64_t id, double density, double expected) {
   const double bound = rule->factor * expected;
-  if (expected > 0 && (rule->factor > 1 ? density > bound : density < bound)) tally_add(tally, id, density, expected);
+  if (expected > 0 && (rule->factor > 1 ? density > bound : density < bound))
+    merge(tally, (Tally){1, id, density, expected, rint(GRADES_PER_E_FOLD * fabs(log(density / expected)))});
 }
 
 static const char *consequence(const Setup *setup, const Region *region, const Rule *rule) {

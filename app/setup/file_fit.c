@@ -1,6 +1,7 @@
-#include "app/setup/file_fit.h"
-
+// Warnings about files that do not fit the deck.
 #include <inttypes.h>
+
+#include "app/setup/setup.h"
 
 // Headers hold rounded numbers, and codes differ in their parsec and solar mass.
 #define SAME_LENGTH 1e-5
@@ -8,8 +9,6 @@
 
 // The most that a plane of nodes is thick, in spacings.
 #define FLAT 1e-3
-
-static char axis_name(int axis) { return (char)('x' + axis); }
 
 static bool agree(double a, double b, double tolerance) { return fabs(a - b) <= tolerance * fmax(a, b); }
 
@@ -29,7 +28,7 @@ static void warn_of_dimension(const Region *region, const Domain *domain) {
     warn(&region->section->deck->warnings,
          "%s: all %" PRId64
          " nodes have %c = %g, but the deck's dimension is %d; lower it, or state Dimension in the file's /Header",
-         file->path, file->rows, axis_name(axis), file->lo[axis], domain->dimension);
+         file->path, file->rows, "xyz"[axis], file -> lo[axis], domain -> dimension);
     return;
   }
 }
@@ -53,7 +52,7 @@ static void warn_of_box(const Setup *setup, const Region *region) {
     warn(&setup->deck->warnings,
          "%s: the domain's period along %c is %g, but %s, so the nodes may not join up across the faces; set lo and "
          "hi in [domain] to match",
-         file->path, axis_name(axis), period, file->box);
+         file->path, "xyz"[axis], period, file -> box);
     return;
   }
 }
@@ -71,7 +70,7 @@ static void warn_of_overlap(const Region *region, const Domain *domain) {
          "%s: its %" PRId64
          " nodes span %g along %c and the period is %g, so those at one face may lie on those at the other; widen "
          "[domain], or leave some out with where",
-         file->path, file->rows, span, axis_name(axis), period);
+         file->path, file->rows, span, "xyz"[axis], period);
     return;
   }
 }

@@ -77,8 +77,7 @@ static void check_shape(FilePart *part, const PartDataset *dataset, int width) {
 static void open_dataset(FilePart *part, PartDataset *dataset, FieldName field, const char *alias) {
   const char *const names[] = {dataset_name(field), alias, NULL};
   for (int i = 0; names[i] && !dataset->name; i++) {
-    char path[NAME_SIZE];
-    snprintf(path, sizeof path, NODE_GROUP "/%s", names[i]);
+    const char *path = NODE_PATH(names[i]);
     if (!hdf5_has(&part->file, path)) continue;
     hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
     H5Pset_chunk_cache(access, CACHE_SLOTS, CACHE_BYTES, 1);

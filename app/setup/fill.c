@@ -1,7 +1,7 @@
 // Writing the initial nodes into a simulation's fields.
+#include <inttypes.h>
 
-#include "app/setup/density_fit.h"
-#include "app/setup/repeated_ids.h"
+#include "app/files/rows.h"
 #include "app/setup/setup.h"
 #include "physics/start.h"
 
@@ -73,6 +73,30 @@ static bool fill_node(void *context, int64_t site, Node *node) {
   drop_unmodelled(filling, node);
   store_node(filling, node);
   return true;
+}
+
+// Different files have different ranges of IDs. Of the regions that read the one at fault, the last is named.
+static void refuse_id(const Setup *setup, uint64_t id) {
+  for (int index = setup->region_count - 1; index >= 0; index--) {
+    const Region *region = &setup->regions[index];
+    if (!region->file || id < region->id_offset + region->file->least_id ||
+        id > region->id_offset + region->file->greatest_id)
+      continue;
+    deck_fail(region->section, "file",
+              "ParticleIDs in %s: duplicate ID %" PRIu64 "; the file repeats it, or two regions take that node",
+              region->file->path, id - region->id_offset);
+  }
+}
+
+// Sorting brings equal IDs together, on one rank.
+static bool refuse_repeated_ids(const Setup *setup, const uint64_t *ids) {
+  Rows rows = rows_plan(setup->ranks, ids, (int)setup->own_nodes, 1);
+  const uint64_t *sorted = rows_collect(&rows, ids, 1, 0);
+  for (int i = 1; sorted && i < rows.count && is_ok(setup->deck->status); i++) {
+    if (sorted[i] == sorted[i - 1]) refuse_id(setup, sorted[i]);
+  }
+  rows_free(&rows);
+  return ranks_agree(setup->ranks);
 }
 
 static bool fill(const Setup *setup, Simulation *simulation) {

@@ -197,10 +197,8 @@ static bool find_bounds(NodeFile *file, Ranks *ranks) {
 
 NodeFile *node_file_open(Section *section, const char *name, const Settings *settings, Ranks *ranks) {
   Deck *deck = section->deck;
-  const char *slash = strrchr(deck->path, '/');
-  const int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - deck->path) : 0;
   NodeFile *file = deck_allocate(deck, sizeof *file);
-  *file = (NodeFile){section, settings, deck_format(deck, "%.*s%s", folder_length, deck->path, name)};
+  *file = (NodeFile){section, settings, deck_path_beside(deck, deck->path, name)};
   if (!is_ok(deck->status)) return file;
 
   const double stated_rows = read_named_part(file);

@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "kernels/lanes.h"
+
 // In mean smoothing lengths. From a smaller guess, the length would not settle in the rounds that it has.
 #define LEAST_GUESS 1e-5
 
@@ -149,14 +151,6 @@ bool region_evaluate(const Region *region, const Settings *settings, Node *node)
     check_file_energy(region, material, node);
   }
   return is_ok(region->section->deck->status);
-}
-
-// One round of SplitMix64 (Steele, Lea and Flood, 2014).
-static uint64_t scramble(uint64_t bits) {
-  bits += 0x9E3779B97F4A7C15U;
-  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-  return bits ^ (bits >> 31);
 }
 
 static double keep_inside(const Domain *domain, int axis, double x) {

@@ -2,7 +2,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/deck/materials.h"
 #include "app/deck/settings.h"
 #include "app/setup/region.h"
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/setup/file_fit.h"
-
 enum { BLOCKS_OF_RANK = 64 };
 
 // Smoothing lengths that fit claim about one mean cell a node, however the nodes cluster. The first search costs in

@@ -33,3 +33,10 @@ bool setup_visit(const Setup *setup, const Region *region, NodeVisitor visitor, 
 
 // A line for each file, with its units.
 void setup_print_files(const Setup *setup, const char *prefix);
+
+// Warns of each region whose masses and spacing do not give the density that it states, or whose file's densities do
+// not suit its material. Call after simulation_start, while the given fields last.
+void warn_of_unfit_densities(const Setup *setup, Simulation *simulation);
+
+// Warns where the dimension, box or units of a file do not fit the deck. It needs only the headers and the bounds.
+void warn_of_unfit_files(const Setup *setup);

@@ -99,14 +99,10 @@ static void write_slab(void *file, Slab slab, FieldName field, const double *val
   hdf5_write_part(file, dataset_name(field), H5T_NATIVE_DOUBLE, part, values);
 }
 
-static void skip_slab(void *file, Slab slab, FieldName field, const double *values) {
-  (void)file, (void)slab, (void)field, (void)values;
-}
-
 bool grid_write(const SafeFile *target, Simulation *simulation, const Grid *grid, Status *status) {
   Ranks *ranks = simulation->executor->ranks;
   if (ranks->rank > 0) {
-    grid_sample(simulation, grid, skip_slab, NULL);
+    grid_sample(simulation, grid, write_slab, &(Hdf5File){.ok = false});  // which takes no writes
     return ranks_agree(ranks);
   }
   Hdf5File file = hdf5_create(target, status);

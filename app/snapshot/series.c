@@ -4,17 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/snapshot/xmf.h"
-
-Series series_open(const char *folder, const char *name, RunInfo run_info, Grid grid) {
-  return (Series){.folder = folder, .name = name, .run_info = run_info, .grid = grid};
-}
-
-void series_close(Series *series) {
-  free(series->times);
-  *series = (Series){0};
-}
-
 bool series_name_file(const Series *series, const char *tag, int index, SafeFile *file, Status *status) {
   char suffix[32];
   snprintf(suffix, sizeof suffix, "%s" SNAPSHOT_SUFFIX, tag, index);
@@ -38,12 +27,6 @@ bool series_add(Series *series, double time, Status *status) {
   return true;
 }
 
-bool series_list(Series *series, const Simulation *simulation, Status *status) {
-  Ranks *ranks = simulation->executor->ranks;
-  if (ranks->rank == 0) xmf_write(series, simulation, status);
-  return ranks_agree(ranks);
-}
-
 // The grid comes first, while unified memory is still on the device.
 bool series_write_last(Series *series, Simulation *simulation, Status *status) {
   SafeFile file;
@@ -53,9 +36,7 @@ bool series_write_last(Series *series, Simulation *simulation, Status *status) {
   if (!series_name_file(series, "", series->count - 1, &file, status) ||
       !snapshot_write(&file, simulation, &series->run_info, status))
     return false;
-  Ranks *ranks = simulation->executor->ranks;
-  if (ranks->rank == 0) xmf_add_last(series, simulation, status);
-  return ranks_agree(ranks);
+  return series_list_last(series, simulation, status);
 }
 
 bool series_resume(Series *series, Simulation *simulation, Status *status) {

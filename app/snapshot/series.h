@@ -8,6 +8,7 @@
 #define GRID_TAG "_grid"
 #define SNAPSHOT_SUFFIX "_%04d.hdf5"
 
+// It starts with its first four members. The folder must exist before the first write. Free `times` at the end.
 typedef struct {
   const char *folder, *name;
   RunInfo run_info;
@@ -16,10 +17,6 @@ typedef struct {
   double *times;
   XmlRoom rooms[2];  // in the .xmf of the snapshots, and of the grids
 } Series;
-
-// Touches no file. The folder must exist before the first write, and the strings must outlive the series.
-Series series_open(const char *folder, const char *name, RunInfo run_info, Grid grid);
-void series_close(Series *series);
 
 // The tag is GRID_TAG or "".
 bool series_name_file(const Series *series, const char *tag, int index, SafeFile *file, Status *status);
@@ -30,12 +27,15 @@ bool series_resize(Series *series, int count, Status *status);
 // Gives the next number to this time. Returns false if the series ends at it already, or after a failure.
 bool series_add(Series *series, double time, Status *status);
 
-// All ranks make the next three calls together. A failure is STATUS_RUN_FAILED and leaves no partial file.
+// All ranks make the remaining calls together. A failure is STATUS_RUN_FAILED and leaves no partial file.
 
 // Writes the last snapshot and grid, and adds each to its .xmf.
 bool series_write_last(Series *series, Simulation *simulation, Status *status);
 
-// Writes each .xmf anew, with no room for more.
+// Adds them, at a cost that on average does not grow with their count.
+bool series_list_last(Series *series, const Simulation *simulation, Status *status);
+
+// Writes each .xmf anew, listing the files that exist, with no room for more.
 bool series_list(Series *series, const Simulation *simulation, Status *status);
 
 // After a restart: writes the snapshot of the checkpoint's own time, if that was due and is missing, and each .xmf.

@@ -104,8 +104,8 @@ static void write_vtk_grid(Hdf5File *file, int64_t nodes) {
 }
 
 static void reserve_dataset(Hdf5File *file, FieldName field, int64_t nodes) {
-  char path[OBJECT_PATH_SIZE], link[OBJECT_PATH_SIZE];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset_name(field));
+  const char *path = NODE_PATH(dataset_name(field));
+  char link[OBJECT_PATH_SIZE];
   snprintf(link, sizeof link, "/VTKHDF/PointData/%s", dataset_name(field));
   const hid_t type = field == ID ? H5T_NATIVE_UINT64 : field == MATERIAL ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
   hdf5_reserve_dataset(file, path, type, table_extent(nodes, field_specs[field].shape));
@@ -143,10 +143,8 @@ static void write_rows(SharedFile *file, FieldName field, Simulation *simulation
     const double extent = kernel_extent(simulation->settings.hydro.kernel);
     for (double *value = values; value < (double *)values + rows->count; value++) *value = extent / *value;
   }
-  char path[OBJECT_PATH_SIZE];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset_name(field));
   const hid_t type = field == ID ? H5T_NATIVE_UINT64 : H5T_NATIVE_DOUBLE;
-  shared_file_write(file, path, type, own_part(rows, width), values);
+  shared_file_write(file, NODE_PATH(dataset_name(field)), type, own_part(rows, width), values);
 }
 
 static void write_connectivity(SharedFile *file, Rows *rows) {

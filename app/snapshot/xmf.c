@@ -1,11 +1,11 @@
-#include "app/snapshot/xmf.h"
-
+// NAME.xmf and NAME_grid.xmf, which show a series to ParaView.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "app/snapshot/datasets.h"
+#include "app/snapshot/series.h"
 
 // The files of one kind, and how their .xmf describes each.
 typedef struct {
@@ -145,19 +145,19 @@ static bool add_in_place(const Series *series, Listing listing, XmlRoom *room, c
   return added;
 }
 
-bool xmf_write(Series *series, const Simulation *simulation, Status *status) {
-  for (int k = 0; k < listing_count(series); k++) {
+bool series_list(Series *series, const Simulation *simulation, Status *status) {
+  for (int k = 0; simulation->executor->ranks->rank == 0 && k < listing_count(series); k++) {
     series->rooms[k] = (XmlRoom){0};
-    if (!write_listing(series, listings[k], NULL, simulation, status)) return false;
+    if (!write_listing(series, listings[k], NULL, simulation, status)) break;
   }
-  return true;
+  return ranks_agree(simulation->executor->ranks);
 }
 
-bool xmf_add_last(Series *series, const Simulation *simulation, Status *status) {
-  for (int k = 0; k < listing_count(series); k++) {
+bool series_list_last(Series *series, const Simulation *simulation, Status *status) {
+  for (int k = 0; simulation->executor->ranks->rank == 0 && k < listing_count(series); k++) {
     if (!add_in_place(series, listings[k], &series->rooms[k], simulation, status) &&
         !write_listing(series, listings[k], &series->rooms[k], simulation, status))
-      return false;
+      break;
   }
-  return true;
+  return ranks_agree(simulation->executor->ranks);
 }

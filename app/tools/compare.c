@@ -1,13 +1,13 @@
-#include "app/tools/compare.h"
-
+// `sph compare A B [--rtol R] [--atol [FIELD=]T ...] [--fields F,G]`
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/commands.h"
 #include "app/files/hdf5_file.h"
-#include "app/files/id_order.h"
+#include "app/files/rows.h"
 #include "app/snapshot/datasets.h"
 #include "app/tools/box.h"
 #include "app/tools/compare_options.h"
@@ -55,15 +55,7 @@ static void close_snapshot(Snapshot *snapshot) {
 }
 
 static bool has_field(const Snapshot *snapshot, const char *name) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", name);
-  return *name && hdf5_has(&snapshot->file, path);
-}
-
-static bool read_field(Snapshot *snapshot, const char *name, Table *table) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", name);
-  return hdf5_read_table(&snapshot->file, path, table);
+  return *name && hdf5_has(&snapshot->file, NODE_PATH(name));
 }
 
 static bool check_atol_names(const Comparison *comparison) {
@@ -162,8 +154,8 @@ static bool field_agrees(Comparison *comparison, const char *name) {
     return false;
   }
   Table a = {0}, b = {0};
-  bool agrees = read_field(&comparison->a, name, &a) && read_field(&comparison->b, name, &b) &&
-                tables_agree(comparison, name, &a, &b);
+  bool agrees = hdf5_read_table(&comparison->a.file, NODE_PATH(name), &a) &&
+                hdf5_read_table(&comparison->b.file, NODE_PATH(name), &b) && tables_agree(comparison, name, &a, &b);
   free(a.values);
   free(b.values);
   return agrees;

@@ -1,11 +1,11 @@
-#include "app/tools/export.h"
-
+// `sph export SNAPSHOT`: columns of text, as SPLASH reads them. See docs/output.md.
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/commands.h"
 #include "app/files/hdf5_file.h"
 #include "app/snapshot/datasets.h"
 
@@ -53,8 +53,7 @@ static void list_columns(Snapshot *snapshot) {
 
 static bool read_dataset(Hdf5File *file, Snapshot *snapshot, int k) {
   const FieldName field = snapshot->columns[k].field;
-  char path[64];
-  snprintf(path, sizeof path, NODE_GROUP "/%s", dataset_name(field));
+  const char *path = NODE_PATH(dataset_name(field));
   if (snapshot->columns[k].optional && !hdf5_has(file, path)) return true;
   Table *table = &snapshot->tables[k];
   if (!hdf5_read_table(file, path, table)) return false;

@@ -1,10 +1,10 @@
-#include "app/verify/exact_file.h"
-
-#include <jansson.h>
+// The exact solution as numbers, so that scripts/plot need not solve the problems a second time.
 #include <string.h>
 
+#include "app/files/json_file.h"
 #include "app/files/rows.h"
-#include "app/files/safe_file.h"
+#include "app/verify/norms.h"
+#include "app/verify/verify.h"
 
 enum { POINTS = 2000 };
 #define GOLDEN_RATIO 1.618033988749895
@@ -16,11 +16,9 @@ typedef struct {
   double positions[POINTS][3];
 } Survey;
 
-static json_t *number(double value) { return isfinite(value) ? json_real(value) : json_null(); }
-
 static json_t *numbers(const double *values, int count) {
   json_t *array = json_array();
-  for (int i = 0; i < count; i++) json_array_append_new(array, number(values[i]));
+  for (int i = 0; i < count; i++) json_array_append_new(array, number_or_null(values[i]));
   return array;
 }
 
@@ -74,11 +72,11 @@ static json_t *curve(const Exact *exact, const Survey *survey, double time) {
   for (int point = 0; point < POINTS; point++) {
     const double distance = survey->first + (survey->last - survey->first) * point / (POINTS - 1);
     const ExactState state = exact->solution->state(exact->problem, distance, time);
-    append(columns, "distance", number(distance));
-    append(columns, quantity_names[QUANTITY_DENSITY], number(state.density));
-    append(columns, quantity_names[QUANTITY_PRESSURE], number(state.pressure));
-    append(columns, quantity_names[QUANTITY_VELOCITY], number(state.velocity));
-    append(columns, quantity_names[QUANTITY_ENERGY], number(state.energy));
+    append(columns, "distance", number_or_null(distance));
+    append(columns, quantity_names[QUANTITY_DENSITY], number_or_null(state.density));
+    append(columns, quantity_names[QUANTITY_PRESSURE], number_or_null(state.pressure));
+    append(columns, quantity_names[QUANTITY_VELOCITY], number_or_null(state.velocity));
+    append(columns, quantity_names[QUANTITY_ENERGY], number_or_null(state.energy));
   }
   return columns;
 }
@@ -95,34 +93,30 @@ static json_t *samples(const Reference *reference, const Survey *survey, double 
       if (!expression) continue;
       const double *values = expression_evaluate(expression, position, time);
       append(columns, quantity_names[quantity],
-             quantity == QUANTITY_VELOCITY ? numbers(values, expression_count(expression)) : number(values[0]));
+             quantity == QUANTITY_VELOCITY ? numbers(values, expression_count(expression)) : number_or_null(values[0]));
     }
   }
   return columns;
 }
 
-static void save(const SafeFile *safe, const Reference *reference, const Survey *survey, double time, Status *status) {
-  json_t *root = json_pack("{so}", "time", number(time));
+static void save(const char *folder, const Reference *reference, const Survey *survey, double time, Status *status) {
+  json_t *root = json_pack("{so}", "time", number_or_null(time));
   if (reference->exact.solution) json_object_set_new(root, "curve", curve(&reference->exact, survey, time));
   if (survey->count) json_object_set_new(root, "samples", samples(reference, survey, time));
-  const bool written = json_dump_file(root, safe->temporary, JSON_COMPACT) == 0 || safe_file_fail(safe, status);
-  json_decref(root);
-  safe_file_finish(safe, written, status);
+  json_file_write(folder, EXACT_FILE, root, JSON_COMPACT, status);
 }
 
-bool exact_file_write(const Reference *reference, Simulation *simulation, const char *folder, const char *file,
-                      Status *status) {
+bool exact_file_write(const Reference *reference, Simulation *simulation, const char *folder, Status *status) {
   bool any_expression = false;
   for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++)
     any_expression = any_expression || reference->expressions[quantity];
   if (!any_expression && !reference->exact.solution) return true;
-  SafeFile safe;
   Survey survey = {0};
   const double *positions = field_on_host(&simulation->fields, POSITION, ACCESS_READ);
-  if (!positions || !safe_file_name(&safe, folder, file, "", status)) return false;
+  if (!positions) return false;
   if (reference->exact.solution && !survey_distances(&reference->exact, simulation, positions, &survey)) return false;
   if (any_expression && !survey_positions(simulation, positions, &survey)) return false;
   Ranks *ranks = simulation->executor->ranks;
-  if (ranks->rank == 0) save(&safe, reference, &survey, simulation->time, status);
+  if (ranks->rank == 0) save(folder, reference, &survey, simulation->time, status);
   return ranks_agree(ranks);
 }

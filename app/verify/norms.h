@@ -33,3 +33,6 @@ bool reference_gives(const Reference *reference, Quantity quantity);
 // A norm is NaN if any error in it is, or if no node counts.
 bool measure_norms(const Reference *reference, Simulation *simulation, double norms[QUANTITY_COUNT][NORM_COUNT],
                    Status *status);
+
+// Writes the solution at the simulation's time to FOLDER/EXACT_FILE, as JSON. Writes nothing if the deck gives none.
+bool exact_file_write(const Reference *reference, Simulation *simulation, const char *folder, Status *status);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "app/files/rows.h"
-#include "app/verify/body.h"
+#include "app/verify/measures.h"
 
 #define FAILED_DAMAGE 0.99
 #define JOINED_WITHIN 1.5  // node widths

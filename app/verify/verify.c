@@ -1,13 +1,10 @@
 #include "app/verify/verify.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "app/verify/body.h"
-#include "app/verify/exact_file.h"
-#include "app/verify/mode.h"
+#include "app/files/json_file.h"
+#include "app/verify/measures.h"
 #include "app/verify/norms.h"
-#include "app/verify/viscosity.h"
 
 #define SPHERAL_TOLERANCE 1e-5
 #define SAME_TIME 1e-12  // relative: two expressions for one time may differ by round-off
@@ -101,10 +98,6 @@ static Check read_range_check(Section *section, const char *name) {
   return (Check){.name = name, .least = range[0], .bound = range[1], .published = NAN};
 }
 
-static bool has_wall(const Domain *domain, int axis) {
-  return domain->lo_face[axis] == FACE_REFLECT || domain->hi_face[axis] == FACE_REFLECT;
-}
-
 static void read_conservation_checks(Verification *verification, Section *section, const Domain *domain) {
   Check energy = read_check(section, "energy_error"), momentum = read_check(section, "momentum_error");
   if (has_demand(&energy)) verification->checks[CHECK_ENERGY] = energy;
@@ -116,11 +109,7 @@ static void read_conservation_checks(Verification *verification, Section *sectio
 }
 
 Verification *verify_read(Deck *deck, const Settings *settings) {
-  Verification *verification = calloc(1, sizeof *verification);
-  if (!verification) {
-    fail(deck->status, STATUS_RUN_FAILED, "out of memory while reading [verify]");
-    return NULL;
-  }
+  Verification *verification = deck_allocate(deck, sizeof *verification);
   Section *section = deck_section(deck, "verify");
   verification->deck = deck;
   if (!section->given) return verification;
@@ -139,8 +128,6 @@ Verification *verify_read(Deck *deck, const Settings *settings) {
   read_conservation_checks(verification, section, &settings->domain);
   return verification;
 }
-
-void verify_free(Verification *verification) { free(verification); }
 
 // Walls exchange momentum with the nodes, so their axes are left out.
 static double momentum_error(const Simulation *simulation) {
@@ -183,14 +170,18 @@ bool verify_measure(Verification *verification, Simulation *simulation, bool sto
   verification->waiver = find_waiver(verification, simulation->time, stopped_short);
   for (int i = 0; i < CHECK_MODE; i++) checks[i].value = norms[i / NORM_COUNT][i % NORM_COUNT];
   for (int i = 0; i < CHECK_ENERGY; i++) checks[i].waived = verification->waiver != NULL;
-  if (checks[CHECK_LENGTH].name && !measure_length(simulation, &checks[CHECK_LENGTH].value)) return false;
-  if (checks[CHECK_FRONT].name && !measure_front(simulation, &checks[CHECK_FRONT].value)) return false;
+  double last_axis[2] = {0}, x[2] = {0};
+  if (checks[CHECK_LENGTH].name && !measure_ends(simulation, simulation->settings.domain.dimension - 1, last_axis))
+    return false;
+  if (checks[CHECK_FRONT].name && !measure_ends(simulation, 0, x)) return false;
+  checks[CHECK_LENGTH].value = last_axis[1] - last_axis[0];
+  checks[CHECK_FRONT].value = x[1];
   if (checks[CHECK_PIECES].name && !measure_pieces(simulation, &checks[CHECK_PIECES].value, status)) return false;
   return !verification->mode || measure_mode(verification->mode, simulation, &checks[CHECK_MODE].value);
 }
 
 bool verify_save_exact(const Verification *verification, Simulation *simulation, const char *folder, Status *status) {
-  return exact_file_write(&verification->reference, simulation, folder, EXACT_FILE, status);
+  return exact_file_write(&verification->reference, simulation, folder, status);
 }
 
 static void print_check(const Check *check) {
@@ -214,8 +205,6 @@ void verify_print(const Verification *verification) {
   if (any_nan) puts("  A norm is nan if `where` and `range` keep no node, or if an expression has no value at one.");
   if (verification->waiver) printf("  The norms are not checked: %s.\n", verification->waiver);
 }
-
-static json_t *number_or_null(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 json_t *verify_report(const Verification *verification) {
   json_t *report = json_object();

@@ -9,10 +9,9 @@
 
 typedef struct Verification Verification;
 
-// A deck without the section gives a verification with nothing to check. Errors go to the deck's status; free
-// the result in any case. The deck must outlive it.
+// A deck without the section gives a verification with nothing to check. Errors go to the deck's status. The
+// deck owns the result.
 Verification *verify_read(Deck *deck, const Settings *settings);
-void verify_free(Verification *verification);
 
 // All ranks make the next two calls together, and get the same figures.
 

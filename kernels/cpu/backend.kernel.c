@@ -1,7 +1,6 @@
 // The serial and openmp back ends.
 #include "kernels/backend.h"
 
-#include "kernels/cpu/primitives.h"
 #include "kernels/node_loop.h"
 
 // A macro's name stays itself where the compiler has not defined it as 1.
@@ -36,4 +35,4 @@ ANY_CPU static bool open_cpu(Executor *executor) {
                           missing);
 }
 
-BACKEND_TABLE(Backend, backend) = {INSTRUCTION_SET, LANES, ACCUMULATE_GATHER, open_cpu, cpu_sort, cpu_scan};
+BACKEND_TABLE(Backend, backend) = {INSTRUCTION_SET, LANES, open_cpu, cpu_sort, cpu_scan};

@@ -1,7 +1,7 @@
-#include "kernels/cpu/primitives.h"
-
+// The sort and scan of kernels/backend.h on a CPU.
 #include <string.h>
 
+#include "kernels/backend.h"
 #include "kernels/cpu/threads.h"
 
 // Each thread takes one part of the indices.

@@ -58,10 +58,5 @@ static int64_t scan_on_device(Executor *executor, Buffer *counts, Buffer *offset
   return total;
 }
 
-BACKEND_TABLE(Backend, backend) = {INSTRUCTION_SET,
-                                   LANES,
-                                   ACCUMULATE_GATHER,
-                                   open_device,
-                                   sort_on_device,
-                                   scan_on_device,
-                                   BACKEND_SYMBOL(device_enter_phase)};
+BACKEND_TABLE(Backend, backend) = {INSTRUCTION_SET, LANES,          open_device,
+                                   sort_on_device,  scan_on_device, BACKEND_SYMBOL(device_enter_phase)};

@@ -7,16 +7,10 @@
 // The stretches are drawn again when a rank would have this much more work than the mean.
 #define TOLERATED_IMBALANCE 1.03
 
-Decomposition decompose_create(Workspace *work) {
-  Memory *memory = &work->executor->memory;
-  return (Decomposition){.work = work,
-                         .first_keys = buffer_create(memory, "ranks' first keys"),
-                         .cuts = buffer_create(memory, "cuts between ranks")};
-}
-
-void decompose_free(Decomposition *stretches) {
-  buffer_free(&stretches->first_keys);
-  buffer_free(&stretches->cuts);
+void decompose_create(Decomposition *stretches, Workspace *work) {
+  *stretches = (Decomposition){work};
+  workspace_adopt(work, &stretches->first_keys, "ranks' first keys");
+  workspace_adopt(work, &stretches->cuts, "cuts between ranks");
 }
 
 typedef struct {
@@ -82,7 +76,7 @@ static bool is_balanced(Workspace *work, const Cut *cuts) {
 
 static bool migrates(const Field *field) { return field->spec && field->spec->role != ROLE_SCRATCH; }
 
-static void migrate(Workspace *work, FieldList *fields, Route route, MigrateArgs args, Buffer *storage) {
+static void migrate(Workspace *work, FieldList *fields, Route route, MessageArgs args, Buffer *storage) {
   const int64_t leaving = route_total(route, false), arriving = route_total(route, true);
   if (!workspace_can_index(work, args.staying + arriving)) return;
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
@@ -90,29 +84,31 @@ static void migrate(Workspace *work, FieldList *fields, Route route, MigrateArgs
   }
   const size_t row_bytes = sizeof(uint64_t) * args.row_size;
 
-  args.migrants = fresh_view(&work->sent, row_bytes * leaving);
+  args.message = fresh_view(&work->sent, row_bytes * leaving);
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     if (!migrates(&fields->field[index])) continue;
     args.from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ);
     args.components = fields->field[index].spec->shape;
-    decompose_pack_migrants(work->executor, (int)leaving, &args);
+    exchange_pack_rows(work->executor, (int)leaving, &args);
     args.column += args.components;
   }
   buffer_resize(&work->received, row_bytes * arriving);
   exchange_buffers(work->executor, route, row_bytes, &work->sent, &work->received, 0);
 
   const int nodes = args.staying + (int)arriving;
-  args.migrants = kernel_view(&work->received, ACCESS_READ);
+  args.message = kernel_view(&work->received, ACCESS_READ);
   args.column = 0;
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     if (!migrates(&fields->field[index])) continue;
     args.components = fields->field[index].spec->shape;
-    args.from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ);
-    args.to = fresh_components(storage, fields->nodes, args.components);
-    decompose_set_aside(work->executor, fields->nodes, &args);
-    args.from = args.to;
+    const MessageArgs aside = {.staying = fields->nodes,
+                               .components = args.components,
+                               .from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ),
+                               .to = fresh_components(storage, fields->nodes, args.components)};
+    exchange_join_rows(work->executor, fields->nodes, &aside);
+    args.from = aside.to;
     args.to = fresh_components(&fields->field[index].buffer, nodes, args.components);
-    decompose_join_migrants(work->executor, nodes, &args);
+    exchange_join_rows(work->executor, nodes, &args);
     args.column += args.components;
   }
   field_list_resize(fields, nodes);
@@ -150,7 +146,7 @@ void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, B
   if (!is_ok(work->executor->status)) return;
   for (int rank = 0; rank < ranks->count; rank++)
     route.legs[rank] = (Leg){rank, (int)(cuts[rank + 1].node - cuts[rank].node)};
-  const MigrateArgs moves = {
+  const MessageArgs moves = {
       .first_staying = (int)cuts[ranks->rank].node, .staying = route.legs[ranks->rank].sent, .order = args.order};
   route.legs[ranks->rank].sent = 0;
   if (ranks_complete_route(ranks, route)) migrate(work, set->fields, route, moves, storage);

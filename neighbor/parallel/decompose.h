@@ -9,8 +9,7 @@ typedef struct {
   Buffer first_keys, cuts;
 } Decomposition;
 
-Decomposition decompose_create(Workspace *work);
-void decompose_free(Decomposition *stretches);
+void decompose_create(Decomposition *stretches, Workspace *work);
 
 // Sends each node, with every field that outlives a step, to the rank of its stretch. `row_length` weighs the nodes,
 // unless it is NULL. It overwrites the order and `storage`.
@@ -34,13 +33,3 @@ typedef struct {
 DECLARE_KERNEL(decompose_weigh_nodes, CutArgs)
 DECLARE_KERNEL(decompose_sample_keys, CutArgs)
 DECLARE_KERNEL(decompose_find_cuts, CutArgs)
-
-// A migrant is a row of words, with every component of every field that outlives a step.
-typedef struct {
-  int first_staying, staying;  // in sorted order
-  int row_size, column, components;
-  View order, from, to, migrants;
-} MigrateArgs;
-DECLARE_KERNEL(decompose_pack_migrants, MigrateArgs)
-DECLARE_KERNEL(decompose_set_aside, MigrateArgs)
-DECLARE_KERNEL(decompose_join_migrants, MigrateArgs)

@@ -38,30 +38,3 @@ KERNEL_FN void find_cut(const CutArgs *args, int rank) {
   WRITE(Cut, args->cuts, rank) = cut;
 }
 ITEM_KERNEL(decompose_find_cuts, CutArgs, find_cut)
-
-KERNEL_FN void pack_migrant(const MigrateArgs *args, int k) {
-  const int i = READ(int, args->order, k < args->first_staying ? k : k + args->staying);
-  for (int c = 0; c < args->components; c++) {
-    WRITE(uint64_t, args->migrants, (size_t)k * args->row_size + args->column + c) =
-        READ(uint64_t, args->from, field_index(args->from, c, i));
-  }
-}
-ITEM_KERNEL(decompose_pack_migrants, MigrateArgs, pack_migrant)
-
-KERNEL_FN void set_aside(const MigrateArgs *args, int i) {
-  for (int c = 0; c < args->components; c++) point_set_bits(args->to, c, i, point_bits(args->from, c, i));
-}
-ITEM_KERNEL(decompose_set_aside, MigrateArgs, set_aside)
-
-// The nodes that stay come first, in curve order, and then those that arrive.
-KERNEL_FN void join_migrant(const MigrateArgs *args, int i) {
-  const bool stays = i < args->staying;
-  const size_t from = stays ? (size_t)READ(int, args->order, args->first_staying + i)
-                            : (size_t)(i - args->staying) * args->row_size + args->column;
-  for (int c = 0; c < args->components; c++) {
-    WRITE(uint64_t, args->to, field_index(args->to, c, i)) =
-        stays ? READ(uint64_t, args->from, field_index(args->from, c, (int)from))
-              : READ(uint64_t, args->migrants, from + c);
-  }
-}
-ITEM_KERNEL(decompose_join_migrants, MigrateArgs, join_migrant)

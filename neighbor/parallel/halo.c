@@ -10,18 +10,11 @@ typedef struct {
   double lo[3], hi[3], radius_squared;
 } Extent;
 
-Halo halo_create(Workspace *work) {
-  Memory *memory = &work->executor->memory;
-  return (Halo){.work = work,
-                .legs = buffer_create(memory, "halo route"),
-                .sources = buffer_create(memory, "halo sources"),
-                .summaries = buffer_create(memory, "peers' summaries")};
-}
-
-void halo_free(Halo *halo) {
-  buffer_free(&halo->legs);
-  buffer_free(&halo->sources);
-  buffer_free(&halo->summaries);
+void halo_create(Halo *halo, Workspace *work) {
+  *halo = (Halo){work};
+  workspace_adopt(work, &halo->legs, "halo route");
+  workspace_adopt(work, &halo->sources, "halo sources");
+  workspace_adopt(work, &halo->summaries, "peers' summaries");
 }
 
 // The nodes are in curve order, so runs of them make tight boxes.
@@ -94,17 +87,22 @@ static void trade_counts(Workspace *work, Route peers, int leaves) {
   }
 }
 
-static void trade_points(Halo *halo, HaloArgs *args, Buffer *storage) {
+static Points trade_points(Halo *halo, Points own, View sources, Buffer *storage) {
   Workspace *work = halo->work;
-  const size_t point_bytes = sizeof(double) * args->components;
-  args->message = fresh_view(&work->sent, point_bytes * halo->sent);
-  halo_pack_points(work->executor, halo->sent, args);
+  const int components = point_components(own.ellipsoids), count = own.count + halo->count;
+  const size_t point_bytes = sizeof(double) * components;
+  MessageArgs args = {.row_size = components, .components = components, .order = sources, .from = own.view};
+  args.message = fresh_view(&work->sent, point_bytes * halo->sent);
+  exchange_pack_rows(work->executor, halo->sent, &args);
   buffer_resize(&work->received, point_bytes * halo->count);
   exchange_buffers(work->executor, halo->route, point_bytes, &work->sent, &work->received, 0);
 
-  args->message = kernel_view(&work->received, ACCESS_READ);
-  args->points = fresh_components(storage, halo->first + halo->count, args->components);
-  halo_join_points(work->executor, halo->first + halo->count, args);
+  args.staying = own.count;
+  args.order = (View){0};
+  args.message = kernel_view(&work->received, ACCESS_READ);
+  args.to = fresh_components(storage, count, components);
+  exchange_join_rows(work->executor, count, &args);
+  return (Points){args.to, own.nodes, count, own.ellipsoids};
 }
 
 Points halo_rebuild(Halo *halo, const Domain *domain, Points own, Tree *tree, Buffer *storage) {
@@ -115,9 +113,7 @@ Points halo_rebuild(Halo *halo, const Domain *domain, Points own, Tree *tree, Bu
   Summary summary;
   summarise(work, own, tree, &summary);
   halo->route = find_peers(halo, domain, &summary);
-  HaloArgs args = {.own = tree_rebuild(tree, own),
-                   .components = point_components(own.ellipsoids),
-                   .summaries = trade_summaries(halo, &summary)};
+  HaloArgs args = {.own = tree_rebuild(tree, own), .summaries = trade_summaries(halo, &summary)};
   const int leaves = args.own.box_count[0];
   if (!workspace_can_index(work, (int64_t)leaves * halo->route.count)) return own;
   const int items = leaves * halo->route.count;
@@ -134,10 +130,7 @@ Points halo_rebuild(Halo *halo, const Domain *domain, Points own, Tree *tree, Bu
   args.offsets = kernel_view(&work->offsets, ACCESS_READ);
   args.sources = fresh_view(&halo->sources, sizeof(int) * sent);
   halo_list_points(work->executor, items, &args);
-  trade_points(halo, &args, storage);
-  own.view = args.points;
-  own.count += halo->count;
-  return own;
+  return trade_points(halo, own, args.sources, storage);
 }
 
 void halo_rename(Halo *halo, View new_index) {

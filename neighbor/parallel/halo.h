@@ -3,7 +3,6 @@
 #pragma once
 #include "neighbor/domain.h"
 #include "neighbor/tree.h"
-#include "neighbor/workspace.h"
 
 typedef struct {
   Workspace *work;
@@ -13,8 +12,7 @@ typedef struct {
   Buffer legs, sources, summaries;
 } Halo;
 
-Halo halo_create(Workspace *work);
-void halo_free(Halo *halo);
+void halo_create(Halo *halo, Workspace *work);
 
 // Returns this rank's points and then the halo, in `storage`, which must not hold `own`. It overwrites the tree.
 Points halo_rebuild(Halo *halo, const Domain *domain, Points own, Tree *tree, Buffer *storage);
@@ -34,16 +32,14 @@ enum {
 
 typedef struct {
   TreeView own;  // the leaves of this rank's nodes and ghosts
-  int nodes, components;
+  int nodes;
   View summaries;                // of the peers, end to end
   View chosen, counts, offsets;  // for each peer and leaf: a bit for each point to send; how many; how many before
   View sources;                  // the node or ghost behind each point sent
-  View message, points, new_index;
+  View new_index;
 } HaloArgs;
 DECLARE_KERNEL(halo_choose_points, HaloArgs)
 DECLARE_KERNEL(halo_list_points, HaloArgs)
-DECLARE_KERNEL(halo_pack_points, HaloArgs)
-DECLARE_KERNEL(halo_join_points, HaloArgs)
 DECLARE_KERNEL(halo_rename_sources, HaloArgs)
 
 typedef struct {

@@ -42,23 +42,6 @@ KERNEL_FN void list_points(const HaloArgs *args, int item) {
 }
 ITEM_KERNEL(halo_list_points, HaloArgs, list_points)
 
-KERNEL_FN void pack_point(const HaloArgs *args, int k) {
-  const int point = READ(int, args->sources, k);
-  for (int c = 0; c < args->components; c++)
-    WRITE(uint64_t, args->message, (size_t)k * args->components + c) = point_bits(args->own.points, c, point);
-}
-ITEM_KERNEL(halo_pack_points, HaloArgs, pack_point)
-
-KERNEL_FN void join_point(const HaloArgs *args, int point) {
-  const int k = point - args->own.point_count;
-  for (int c = 0; c < args->components; c++) {
-    point_set_bits(args->points, c, point,
-                   k < 0 ? point_bits(args->own.points, c, point)
-                         : READ(uint64_t, args->message, (size_t)k * args->components + c));
-  }
-}
-ITEM_KERNEL(halo_join_points, HaloArgs, join_point)
-
 KERNEL_FN void rename_source(const HaloArgs *args, int k) {
   const int point = READ(int, args->sources, k);
   if (point < args->nodes) WRITE(int, args->sources, k) = READ(int, args->new_index, point);

@@ -4,14 +4,6 @@
 #include "kernels/lanes.h"
 #include "physics/material/material.h"
 
-// The finaliser of SplitMix64 (Steele, Lea and Flood).
-KERNEL_FN uint64_t scramble(uint64_t x) {
-  x += 0x9e3779b97f4a7c15u;
-  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
-  x = (x ^ x >> 27) * 0x94d049bb133111ebu;
-  return x ^ x >> 31;
-}
-
 typedef struct {
   uint64_t id;
   double count, volume;

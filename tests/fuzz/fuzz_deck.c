@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "app/checkpoint/fixed_settings.h"
+#include "app/checkpoint/checkpoint.h"
 #include "app/files/hdf5_file.h"
 #include "app/run/problem.h"
 
@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   } else if (status.code != STATUS_BAD_INPUT) {
     abort();
   }
-  problem_free(&problem);
+  deck_free(&problem.deck);
   close(file);
   return 0;
 }

@@ -21,8 +21,10 @@ static Points fill_grid(Buffer *buffer, int dimension) {
 }
 
 static void check_dimension(Executor *executor, int dimension) {
-  Workspace work = workspace_create(executor);
-  Order order = order_create(&work, dimension);
+  Workspace work;
+  Order order;
+  workspace_create(&work, executor);
+  order_create(&order, &work, dimension);
   Buffer given = buffer_create(&executor->memory, "given"), sorted = buffer_create(&executor->memory, "sorted");
   const Box window = {.hi = {SIDE, SIDE, SIDE}};
   const Points points = order_rebuild(&order, fill_grid(&given, dimension), window, &sorted);
@@ -41,7 +43,6 @@ static void check_dimension(Executor *executor, int dimension) {
   }
   buffer_free(&given);
   buffer_free(&sorted);
-  order_free(&order);
   workspace_free(&work);
 }
 

@@ -1,4 +1,4 @@
-#include "app/run/json_text.h"
+#include "app/files/json_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,4 +31,12 @@ json_t *text_value(const char *text, size_t bytes) {
   json_t *value = json_stringn(spelled, written);
   free(spelled);
   return value;
+}
+
+bool json_file_write(const char *folder, const char *name, json_t *root, size_t flags, Status *status) {
+  SafeFile file;
+  const bool named = safe_file_name(&file, folder, name, "", status);
+  const bool written = named && (json_dump_file(root, file.temporary, flags) == 0 || safe_file_fail(&file, status));
+  json_decref(root);
+  return named && safe_file_finish(&file, written, status);
 }
