@@ -86,7 +86,7 @@ void read_materials(Deck *deck, Settings *settings) {
     materials[i] = read_material(section, settings);
   }
   settings->materials = materials;
-  settings->material_count = count;
+  settings->material_count = count < MAX_MATERIALS ? count : MAX_MATERIALS;  // later readers run even after a failure
 }
 
 const char *const *read_material_names(Deck *deck) {

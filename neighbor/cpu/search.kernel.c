@@ -165,8 +165,10 @@ static bool find_hits(Searcher *s, const Search *search) {
     cluster->hits = hits;
     const unsigned unsure = BACKEND_SYMBOL(screen_nodes)(&s->screen, search->tree.points, &patch, cluster->leaves,
                                                          point + node, count, hits, start);
+    // In a patch of over 1e26 radii, the rounding overflows a float, and no test can come near it.
+    const bool all_unsure = search->tree.ellipsoids || isinf(s->screen.rounding);
     for (int r = 0; r < count; r++, node++) {
-      if ((unsure >> r & 1) || search->tree.ellipsoids)
+      if ((unsure >> r & 1) || all_unsure)
         test_in_double(&search->tree, cluster, point[node], hits + start[r], hits + start[r + 1]);
       if (search->pairs.tile > 1) drop_pairs_of_other_end(search, cluster, node, hits + start[r], hits + start[r + 1]);
     }

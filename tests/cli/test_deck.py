@@ -119,10 +119,11 @@ def test_latin_1_may_be_in_comments_but_cannot_name_the_run(sph, tmp_path):
         ("".join(f"[region r{k}]\n" for k in range(10_000)), "at most 10000 regions"),
         ("[constants]\n" + "".join(f"c{k} = 1\n" for k in range(10_000)), "at most 10000 keys"),
         ("".join(f"[material m{k}]\neos = isothermal\nsound_speed = 1\n" for k in range(256)), "at most 256 materials"),
+        ("".join(f"[material m{k}]\neos = isothermal\nsound_speed = 1\n" for k in range(3000)), "256 materials"),
         ("linear = " + "(" * 64 + "1" + ")" * 64 + "\n", "at most 63 deep"),
         ("linear = " + "1+" * 9500 + "1\n", "limit of 19000 characters"),
     ],
-    ids=["regions", "keys", "materials", "brackets", "length"],
+    ids=["regions", "keys", "materials", "many_materials", "brackets", "length"],
 )
 def test_what_is_past_a_limit_is_refused(sph, addition, words):
     assert words in refusal(sph, DECK + addition)

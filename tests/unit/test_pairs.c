@@ -230,6 +230,15 @@ static void check_crowded_row(Executor *executor) {
   check_cloud(executor, unit_box(3, open, open), 3125, place_crowd, 0);
 }
 
+static void place_stray(int i, uint64_t *seed, double *x, double *radius) {
+  for (int axis = 0; axis < 3; axis++) x[axis] = i ? uniform(seed) : 1e30;
+  *radius = 0.3;
+}
+
+static void check_stray_node(Executor *executor) {
+  check_supports(executor, (Domain){.dimension = 3}, 70, place_stray, 0, false);
+}
+
 // A 16^3 lattice in shuffled order, and one node so far away that the lattice is a speck in the nodes' bounds.
 static void place_speck(int i, uint64_t *seed, double *x, double *radius) {
   (void)seed;
@@ -261,11 +270,12 @@ TEST_ON(in_each_mode, clustered)
 TEST_ON(in_each_mode, support_wider_than_box)
 TEST_ON(in_each_mode, crowded_row)
 TEST_ON(in_each_mode, giant_support)
+TEST_ON(in_each_mode, stray_node)
 TEST_ON(on_each_backend, order_stays_local)
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(test_clustered), cmocka_unit_test(test_support_wider_than_box),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(test_clustered),   cmocka_unit_test(test_support_wider_than_box),
                                      cmocka_unit_test(test_crowded_row), cmocka_unit_test(test_giant_support),
-                                     cmocka_unit_test(test_order_stays_local)};
+                                     cmocka_unit_test(test_stray_node),  cmocka_unit_test(test_order_stays_local)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
