@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/deck/names.h"
+#include "app/deck/deck.h"
 
 void print_usage(void) {
   puts(

@@ -11,7 +11,6 @@
 
 typedef struct {
   double kinetic, internal, absolute_internal, momentum[3];
-  double absolute_momentum;  // the sum of m |v|
   double mass, nodes_at_h_max;
   double least_gas_energy;  // specific, and 0 if none is negative
 } Totals;
@@ -37,7 +36,7 @@ typedef struct {
   Totals totals, initial_totals;
   double external_work;   // of gravity and fixed-velocity nodes, so far
   double energy_scale;    // the largest sum of kinetic and absolute internal energy so far, or the first strain energy
-  double momentum_scale;  // the largest absolute_momentum so far
+  double momentum_scale;  // the largest sum of m |v| so far
   double neighbor_sum;    // of each step's mean neighbour count
   double pair_imbalance;  // the most that a rank's pair list has been, over the ranks' mean
   double halo_sum;        // of this rank, over the steps; 0 for a lone rank

@@ -104,7 +104,6 @@ void update_totals(Simulation *simulation) {
   simulation->totals = (Totals){.kinetic = total[TOTAL_KINETIC],
                                 .internal = total[TOTAL_INTERNAL],
                                 .absolute_internal = total[TOTAL_ABSOLUTE_INTERNAL],
-                                .absolute_momentum = total[TOTAL_ABSOLUTE_MOMENTUM],
                                 .mass = total[TOTAL_MASS],
                                 .nodes_at_h_max = total[TOTAL_AT_H_MAX],
                                 .least_gas_energy = -total[TOTAL_MOST_MINUS_GAS_ENERGY]};

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/deck/names.h"
-
 typedef struct Allocation {
   struct Allocation *next;
   void *object;

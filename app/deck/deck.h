@@ -163,3 +163,14 @@ bool deck_finish(Deck *deck);
 
 // Prints every setting in force.
 void deck_print(const Deck *deck);
+
+// The lists of names below end with NULL, and letter case makes no difference.
+
+// -1 if there is no such name.
+int name_index(const char *typed, const char *const *names);
+
+// NULL if none is near enough to be a likely typo.
+const char *nearest_name(const char *typed, const char *const *names);
+
+// "did you mean 'NAME'?", or else a list of all the names.
+const char *name_advice(Deck *deck, const char *typed, const char *const *names);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/deck/expression.h"
-#include "app/deck/names.h"
 
 #define DIGITS "0123456789"
 #define SPACES " \t"

@@ -1,7 +1,8 @@
-#include "app/deck/names.h"
-
+// Matching what a user typed against valid names.
 #include <ctype.h>
 #include <string.h>
+
+#include "app/deck/deck.h"
 
 enum { LONGEST_COMPARED = 40 };
 

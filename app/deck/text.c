@@ -7,7 +7,6 @@
 
 #include "app/deck/deck.h"
 #include "app/deck/expression.h"
-#include "app/deck/names.h"
 
 enum { MAX_DECK_BYTES = 1 << 20, MAX_SECTIONS_OF_KIND = 10000, MAX_KEYS_OF_SECTION = 10000 };
 

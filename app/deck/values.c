@@ -5,7 +5,6 @@
 
 #include "app/deck/deck.h"
 #include "app/deck/expression.h"
-#include "app/deck/names.h"
 
 static bool in_range(double value, Range range) {
   return isfinite(value) && value <= range.high && (range.above ? value > range.low : value >= range.low);

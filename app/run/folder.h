@@ -2,6 +2,7 @@
 #pragma once
 #include <limits.h>
 
+#include "app/warnings.h"
 #include "memory/status.h"
 
 #define HISTORY_FILE "history.csv"
@@ -40,3 +41,15 @@ bool folder_refuse(const char *path, Status *status);
 bool folder_path(char path[PATH_MAX], const char *folder, const char *file, Status *status);
 
 bool is_same_file(const char *path, const char *other);
+
+// One run at a time writes to a folder. The system ends a lock with its process, so a killed run blocks no other.
+typedef struct {
+  bool held;
+  int descriptor;
+  char path[PATH_MAX];
+} Lock;
+
+bool lock_take(Lock *lock, const char *folder, Warnings *warnings, Status *status);
+
+// Does nothing to a lock that is zeros or was refused.
+void lock_release(Lock *lock);

@@ -1,7 +1,8 @@
-#include "app/run/inputs.h"
-
+// The files that a run reads and that lie in its output folder. They stay there, so that the deck works again.
 #include <string.h>
 #include <unistd.h>
+
+#include "app/run/output.h"
 
 enum { MOST_LINKS = 40 };  // that Linux follows
 

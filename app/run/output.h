@@ -1,9 +1,8 @@
 // What a run writes as it goes: the history, the snapshots and the checkpoints. All ranks make these calls together.
 #pragma once
 #include "app/checkpoint/checkpoint.h"
+#include "app/run/folder.h"
 #include "app/run/history.h"
-#include "app/run/inputs.h"
-#include "app/run/lock.h"
 #include "app/run/problem.h"
 #include "app/run/stop.h"
 
@@ -39,3 +38,10 @@ bool output_save(Output *output, bool snapshot, Due due);
 
 // Writes a snapshot of the nodes as a failed step left them, if it can. The status stays that of the failure.
 void output_save_failure(Output *output);
+
+// The deck, the regions' files and `checkpoint`, which may be NULL, with each symbolic link on the way to them. The
+// list lasts as long as the deck.
+const Input *inputs_in_folder(Problem *problem, const char *checkpoint);
+
+// Refuses a run that could write over one of them. A restart has some `snapshots` behind it, and never writes those.
+bool inputs_check(const Input *inputs, const Problem *problem, int snapshots);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/deck/names.h"
 #include "app/files/hdf5_file.h"
 #include "app/snapshot/datasets.h"
 
