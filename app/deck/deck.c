@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/deck/names.h"
-
 typedef struct Allocation {
   struct Allocation *next;
   void *object;
@@ -197,4 +195,8 @@ void deck_print(const Deck *deck) {
       }
     }
   }
+}
+
+const char *deck_path_beside(Deck *deck, const char *file, const char *path) {
+  return *path == '/' ? path : deck_format(deck, "%.*s%s", (int)(basename(file) - file), file, path);
 }

@@ -63,6 +63,9 @@ __attribute__((format(printf, 2, 3))) char *deck_format(Deck *deck, const char *
 // Has deck_free call `release`.
 void deck_own(Deck *deck, void *object, void (*release)(void *));
 
+// Where a path leads that starts at the folder of `file`.
+const char *deck_path_beside(Deck *deck, const char *file, const char *path);
+
 // The fewest digits that give the number back.
 const char *deck_show_number(Deck *deck, double value);
 
@@ -160,3 +163,14 @@ bool deck_finish(Deck *deck);
 
 // Prints every setting in force.
 void deck_print(const Deck *deck);
+
+// The lists of names below end with NULL, and letter case makes no difference.
+
+// -1 if there is no such name.
+int name_index(const char *typed, const char *const *names);
+
+// NULL if none is near enough to be a likely typo.
+const char *nearest_name(const char *typed, const char *const *names);
+
+// "did you mean 'NAME'?", or else a list of all the names.
+const char *name_advice(Deck *deck, const char *typed, const char *const *names);

@@ -1,6 +1,7 @@
-#include "app/deck/materials.h"
-
+// The [material NAME] sections.
 #include <string.h>
+
+#include "app/deck/settings.h"
 
 static void read_eos(Section *section, Material *self) {
   self->eos = deck_keyword(section, "eos", eos_names, REQUIRED_KEYWORD);
@@ -85,7 +86,7 @@ void read_materials(Deck *deck, Settings *settings) {
     materials[i] = read_material(section, settings);
   }
   settings->materials = materials;
-  settings->material_count = count;
+  settings->material_count = count < MAX_MATERIALS ? count : MAX_MATERIALS;  // later readers run even after a failure
 }
 
 const char *const *read_material_names(Deck *deck) {
