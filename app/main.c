@@ -7,10 +7,8 @@
 #include "app/commands.h"
 #include "app/files/hdf5_file.h"
 
-static void print_version(void) { puts("sph " SPH_VERSION); }
-
 static void print_info(void) {
-  print_version();
+  puts("sph " SPH_VERSION);
   puts("build: " SPH_CONFIGURATION ", " SPH_COMPILER);
   printf("ranks: %s\nback ends:\n", ranks_library() ? ranks_library() : "one only; built without MPI");
   for (int backend = 0; backend < BACKEND_COUNT; backend++) {
@@ -48,7 +46,7 @@ static void dispatch(int argc, char **argv, Ranks *ranks) {
     if (options.help) {
       print_usage();
     } else if (options.version) {
-      print_version();
+      puts("sph " SPH_VERSION);
     } else {
       options.execution.ranks = ranks;
       run_command(&options, status);

@@ -41,10 +41,8 @@ enum { CHUNK_BYTES = 32, CHUNK = CHUNK_BYTES / sizeof(scalar) };
 #include "kernels/isa/avx512.h"
 #elif defined(__AVX2__)
 #include "kernels/isa/avx2.h"
-#elif defined(__aarch64__)
-#include "kernels/isa/neon.h"
 #else
-#include "kernels/isa/portable.h"
+#include "kernels/isa/narrow.h"
 #endif
 
 // The explicit lane loop: a real loop on a CPU, and a single pass where the lane is a thread.

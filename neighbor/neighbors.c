@@ -2,8 +2,6 @@
 // then the fields on their way to the new order. The records' holds the keys, and then the sorted points.
 #include "neighbor/neighbors.h"
 
-#include "neighbor/search.h"
-
 void neighbors_create(Neighbors *n, Executor *executor, const Domain *domain, NodeSet set) {
   *n = (Neighbors){executor, set};
   workspace_create(&n->work, executor);

@@ -1,7 +1,6 @@
 // The owner of the rows of partners. PairListView gives their layout.
 #pragma once
-#include "kernels/launch.h"
-#include "neighbor/workspace.h"
+#include "neighbor/tree.h"
 
 typedef struct {
   Workspace *work;
@@ -19,3 +18,12 @@ int64_t pair_list_count(PairList *pairs);
 
 // The list's largest buffer, for other uses before a search. The rows are lost, but not their lengths.
 static inline Buffer *pair_list_lend(PairList *pairs) { return &pairs->partner; }
+
+// The search, over a tree of the sorted points. Each kind of back end fills the list in its own way, growing it as
+// needed.
+typedef struct {
+  TreeView tree;
+  View point_of_node;
+  PairList *list;
+} SearchArgs;
+DECLARE_KERNEL(fill_pair_list, SearchArgs)

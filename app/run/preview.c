@@ -1,9 +1,9 @@
-#include "app/run/preview.h"
-
+// What a run will need and do: its memory, its opening lines, and --check.
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "app/deck/settings.h"
+#include "app/run/problem.h"
 
 static double bytes_needed(const Problem *problem, const Executor *executor) {
   return simulation_bytes_needed(executor, &problem->settings, problem->setup.own_nodes) +

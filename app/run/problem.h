@@ -20,3 +20,13 @@ typedef struct {
 
 // Reads every section. The problem must not move; free its deck whatever the outcome.
 bool problem_read(Problem *problem, const Options *options, Status *status);
+
+// NULL if the run fits. All ranks call it together, and get the same answer.
+const char *memory_shortfall(Problem *problem, Executor *executor);
+
+void print_opening(const Problem *problem, const Executor *executor);
+
+// The node count, the memory needed and every setting in force.
+void print_check(Problem *problem, const Executor *executor);
+
+void warn_of_poor_occupancy(const Executor *executor, Warnings *warnings);

@@ -4,7 +4,7 @@
 
 #include "app/commands.h"
 #include "app/run/output.h"
-#include "app/run/preview.h"
+#include "app/run/problem.h"
 #include "app/run/progress.h"
 #include "app/run/report.h"
 #include "app/run/sickness.h"

@@ -1,6 +1,5 @@
-#include "app/setup/lattice.h"
-
-#include "app/setup/share.h"
+// Regions that are lattices.
+#include "app/setup/region.h"
 
 static void read_cells(Lattice *lattice, Section *section, int dimension, const double lo[3], const double hi[3],
                        const Ranks *ranks) {

@@ -1,6 +1,6 @@
 // The search on a CPU. Nodes that lie together share one walk of the tree. Single precision then settles the clear
 // cases (screen.h), and the test in double does the rest. rows.h lays out what they find.
-#include "neighbor/search.h"
+#include "neighbor/pair_list.h"
 
 #include <stdlib.h>
 

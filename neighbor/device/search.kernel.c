@@ -1,5 +1,5 @@
 // The search on a device. Each node's thread walks the tree twice: once to count its row, and once to fill it.
-#include "neighbor/search.h"
+#include "neighbor/pair_list.h"
 
 #include "kernels/backend.h"
 #include "kernels/node_loop.h"
