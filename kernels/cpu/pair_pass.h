@@ -155,7 +155,7 @@ __attribute__((noinline)) static void finish_any_form(const Args *args, Form for
   finish(args, form, n, &sums);
 }
 
-KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading reading, bool usual) {
+KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading reading) {
   const Rows rows = *shared;
   const Args args = *rows.args;  // copies, which no store can alias
   Unpacker unpacker;
@@ -168,8 +168,8 @@ KERNEL_FN void sum_run(const Rows *shared, Form form, Accumulate mode, Reading r
     UNROLL FOR_EACH_LANE (l) node[l] = i + (l < n.count ? l : n.count - 1);
     const Out sums = sum_rows(&rows, &args, form, mode, reading, node, &unpacker, &lookahead);
     if (mode == ACCUMULATE_GATHER) {
-      if (usual) finish(&args, form, n, &sums);
-      if (!usual) finish_any_form(shared->args, form, n, sums);
+      if (reading != READ_ANY_FORM) finish(&args, form, n, &sums);
+      if (reading == READ_ANY_FORM) finish_any_form(shared->args, form, n, sums);
     } else {
       deposit(&rows, form, mode, node, first_lanes(n.count), sums);
     }
@@ -199,9 +199,7 @@ enum { SMALL_RECORD = 16 };
   static void pack_##name(const Args *args, Form form, int first, int end, View records) {         \
     for (int i = first; i < end; i += LANES) pack_nodes(args, known, nodes_from(i, end), records); \
   }                                                                                                \
-  static void JOIN(PASS_NAME, name)(const Rows *rows, Form form) {                                 \
-    sum_run(rows, known, ACCUMULATE_GATHER, reading, FORM_##name == 0);                            \
-  }
+  static void JOIN(PASS_NAME, name)(const Rows *rows, Form form) { sum_run(rows, known, ACCUMULATE_GATHER, reading); }
 DEFINE_CODE(general, form, READ_ANY_FORM)
 
 #if LANES > 1 && !defined(SPH_CHECKED)
@@ -224,11 +222,11 @@ static Code code_for(Form form) {
 static void scatter_run(const Rows *rows, Form form, Accumulate mode) {
 #if LANES > 1 && !defined(SPH_CHECKED)
   if (form == USUAL_FORM && mode == ACCUMULATE_TILED) {
-    sum_run(rows, USUAL_FORM, ACCUMULATE_TILED, READ_SMALL, true);
+    sum_run(rows, USUAL_FORM, ACCUMULATE_TILED, READ_SMALL);
     return;
   }
 #endif
-  sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM, false);
+  sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM);
 }
 
 static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, View records) {

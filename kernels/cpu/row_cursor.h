@@ -43,9 +43,9 @@ KERNEL_FN void cursor_advance(RowCursor *cursor) {
   cursor->table += cursor->table_step;
 }
 
-// Goes through a table, and then stays at its end. A cluster takes about twice as many steps of four lanes as its
-// table has nodes.
-enum { LOOKAHEAD_A_STEP = LANES > 4 ? LANES / 4 : 1 };
+// Goes through a table, and then stays at its end. A cluster takes a few more steps of eight lanes than its table has
+// nodes.
+enum { LOOKAHEAD_A_STEP = (LANES + 7) / 8 };
 typedef struct {
   const int *at, *last;
 } Lookahead;

@@ -30,7 +30,6 @@ typedef struct {
   float (*points)[SCREEN_POINT_FLOATS][BRANCH];
   uint16_t *paired;   // gains the points of each leaf's hits
   Boxes all, nearer;  // those of the patch's leaves, and those near some of its nodes
-  int own_leaf;       // of the last node screened
   double scale, centre[3], error;
   float rounding;  // a test that comes this near to 0 needs a double
 } Screen;

@@ -8,6 +8,8 @@ typedef struct {
   real minus_radius_squared;
 } Reach;
 
+typedef int __attribute__((may_alias)) Index;  // kept among floats
+
 KERNEL_FN Vec vec_from(float *const *of, int at) {
   return vec(load_lanes(of[0] + at), load_lanes(of[1] + at), load_lanes(of[2] + at));
 }
@@ -100,7 +102,6 @@ void BACKEND_SYMBOL(screen_begin_patch)(Screen *screen, View points, View boxes,
   }
   float least = 0;
   UNROLL FOR_EACH_LANE (l) least = least_of(LANE(widest, l), least);
-  screen->own_leaf = 0;
   screen->all.count = patch->leaf_count;
   pad_out_of_reach(&screen->all);
   screen->rounding = (float)(3 * rounding_at(screen, -least));
@@ -158,26 +159,27 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
   uint16_t *const paired_points = screen->paired;
   size_t found = starts[0];
   unsigned unsure = 0;
-  for (int r = 0; r < nodes; r++) {
+  const Index *const leaf_of_box = (const Index *)nearer.of[SCREEN_LEAF];
+  for (int r = 0, own_box = 0; r < nodes; r++) {
     const Reach reach = {in_every_lane(own[r]), vec_of(zero()), broadcast(own[r][SCREEN_MINUS_RADIUS_SQUARED])};
-    while (screen->own_leaf < patch->leaf_count - 1 &&
-           leaves[first_leaf + screen->own_leaf] < point_of_node[r] / BRANCH)
-      screen->own_leaf++;
-    const int own_leaf = screen->own_leaf;
-    const unsigned others = ~(1u << point_of_node[r] % BRANCH);
+    while (own_box < nearer.count - 1 && leaves[first_leaf + leaf_of_box[own_box]] < point_of_node[r] / BRANCH)
+      own_box++;
     real closest = broadcast(INFINITY);
     for (int first = 0; first < nearer.count; first += 64) {
       const int count = nearer.count - first < 64 ? nearer.count - first : 64;
       uint64_t reached = 0;
       for (int at = 0; at < count; at += LANES)
         reached |= (uint64_t)sign_bits(excess_of_boxes(&nearer, first + at, reach)) << at;
-      for (reached &= ~(uint64_t)0 >> (64 - count); reached; reached &= reached - 1) {
-        int k;
-        memcpy(&k, &nearer.of[SCREEN_LEAF][first + __builtin_ctzll(reached)], sizeof k);
-        const unsigned paired = test_leaf(leaf_points[k], reach, &closest) & (k == own_leaf ? others : ~0u);
-        hits[found++] = (Hit){first_leaf + k, paired};
+      reached &= ~(uint64_t)0 >> (64 - count);
+      const uint64_t own_bit = own_box / 64 == first / 64 ? reached & (uint64_t)1 << own_box % 64 : 0;
+      const size_t own_hit = found + __builtin_popcountll(reached & (own_bit - 1));
+      for (; reached; reached &= reached - 1) {
+        const size_t k = (unsigned)(leaf_of_box + first)[__builtin_ctzll(reached)];
+        const unsigned paired = test_leaf(leaf_points[k], reach, &closest);
+        hits[found++] = (Hit){first_leaf + (int)k, paired};
         paired_points[k] |= paired;
       }
+      if (own_bit) hits[own_hit].points &= ~(1u << point_of_node[r] % BRANCH);
     }
     starts[r + 1] = found;
     unsure |= (unsigned)any_lane(less(closest, broadcast(screen->rounding))) << r;
