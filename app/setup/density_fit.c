@@ -72,10 +72,10 @@ static void merge(Tally *tally, Tally other) {
 
 // It does not depend on how the ranks share the nodes.
 static Tally tally_combine(Tally own, Ranks *ranks) {
-  Tally whole = {0}, all[ranks->count];
-  if (!ranks_gather(ranks, &own, all, sizeof own)) return whole;
-  for (int rank = 0; rank < ranks->count; rank++) merge(&whole, all[rank]);
-  return whole;
+  Tally all[ranks->count];
+  if (!ranks_gather(ranks, &own, all, sizeof own)) return (Tally){0};
+  for (int rank = 1; rank < ranks->count; rank++) merge(&all[0], all[rank]);
+  return all[0];
 }
 
 static void judge(const Rule *rule, Tally *tally, uint64_t id, double density, double expected) {
