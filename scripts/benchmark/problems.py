@@ -139,10 +139,10 @@ def hydro_options(options: Namespace, scratch: Path) -> Timings:
 
 
 def scaled(run: Run, nodes: int) -> Run:
-    """Each deck's node count goes as some power of its constant n."""
+    """Each deck's node count goes as some power of its constant n, which some halve."""
     size = int(re.findall(r"(?m)^n = (\d+)", run.deck.read_text())[0])
     usual, doubled = (replace(run, size=n).count_nodes() for n in (size, 2 * size))
-    return replace(run, size=max(1, round(size * (nodes / usual) ** (1 / math.log2(doubled / usual)))))
+    return replace(run, size=2 * max(1, round(size / 2 * (nodes / usual) ** (1 / math.log2(doubled / usual)))))
 
 
 def decks(options: Namespace, scratch: Path) -> Timings:
