@@ -127,10 +127,11 @@ typedef struct {
 
 // The two halves of a pass over the pairs, between which the ghosts' records are filled. See pair_pass.h.
 typedef struct {
-  const int *reads, *writes;             // fields, up to -1
-  bool (*is_fast)(const void *args);     // whether its form has code of its own
-  int (*record_size)(const void *args);  // in doubles, whatever it holds
-  RecordLayout (*pack)(Executor *executor, const void *args, int nodes, int ghosts, Buffer *records);
+  const int *reads, *writes;                     // fields, up to -1
+  int (*shares)(const void *args, int *fields);  // lists those that `pack` reads, and returns their count
+  bool (*is_fast)(const void *args);             // whether its form has code of its own
+  int (*record_size)(const void *args);          // in doubles, whatever it holds
+  RecordLayout (*pack)(Executor *executor, const void *args, int nodes, int first_record, View records);
   void (*sum)(Executor *executor, const void *args, const PairListView *pairs, GroupSet rows, View records);
 } PairPass;
 

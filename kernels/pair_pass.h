@@ -1,7 +1,9 @@
 // Makes a pass over the pairs for the back end being compiled. Include it last, with these defined:
 //
 //   PASS                       the name given to DECLARE_PAIR_PASS; in single precision, _mixed is added
-//   READS, WRITES              the indices of the fields that it needs
+//   SHARES                     the indices of the fields that `prepare` reads, which other ranks must send;
+//                              WITH(bits, field) is one that only forms with some of those bits read
+//   READS, WRITES              the other fields that it needs
 //   Args, In, Out              the arguments; what a pair reads of a node; what it sums for a node
 //   form_of(args)              the Form of this call
 //   FAST_FORMS(DO)             DO(name, form, free) for each form that gets code of its own; the others share one. That
@@ -26,8 +28,8 @@
 #define HAS_FORM(form, fast, free) (((form) & ~(Form)(free)) == (fast))
 #define WITH_FREE(form, fast, free) ((fast) | ((form) & (free)))
 
-#if !defined(PASS) || !defined(READS) || !defined(WRITES) || !defined(FAST_FORMS)
-#error "a pass defines PASS, READS, WRITES and FAST_FORMS before it includes this"
+#if !defined(PASS) || !defined(SHARES) || !defined(READS) || !defined(WRITES) || !defined(FAST_FORMS)
+#error "a pass defines PASS, SHARES, READS, WRITES and FAST_FORMS before it includes this"
 #endif
 #define PASS_NAME BY_PRECISION(PASS, JOIN(PASS, mixed))
 
@@ -77,7 +79,7 @@ KERNEL_FN Out unpack_out(Form form, real *field) {
   return sums;
 }
 
-KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, View records) {
+KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, int first_record, View records) {
   In in = {0};
   prepare(args, form, n, &in);
   real field[IN_CAPACITY] = {0};
@@ -86,8 +88,9 @@ KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, View records) {
   const int stride = in_stride(form);
   scalar unwanted[IN_CAPACITY], *to[LANES];
   UNROLL FOR_EACH_LANE (l) {
-    to[l] =
-        l < n.count ? ALIGNED_RECORD(WRITE_SPAN(scalar, records, (size_t)(n.first + l) * stride, stride)) : unwanted;
+    to[l] = l < n.count
+                ? ALIGNED_RECORD(WRITE_SPAN(scalar, records, (size_t)(first_record + n.first + l) * stride, stride))
+                : unwanted;
   }
   UNROLL for (int f = 0; f < IN_CAPACITY; f += CHUNK) {
     if (f < stride) store_chunks(to, f, field + f);
@@ -102,10 +105,9 @@ KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, View records) {
 
 static int record_size(const void *args) { return in_stride(form_of((const Args *)args)) / BY_PRECISION(1, 2); }
 
-static RecordLayout pack_pass(Executor *executor, const void *args, int nodes, int ghosts, Buffer *records) {
+static RecordLayout pack_pass(Executor *executor, const void *args, int nodes, int first_record, View records) {
   const Form form = form_of((const Args *)args);
-  const View view = fresh_view(records, sizeof(scalar) * in_stride(form) * ((size_t)nodes + ghosts));
-  if (is_ok(executor->status)) launch_pack(executor, (const Args *)args, form, nodes, view);
+  if (is_ok(executor->status)) launch_pack(executor, (const Args *)args, form, nodes, first_record, records);
   return in_layout(form);
 }
 
@@ -119,5 +121,18 @@ static void sum_pass(Executor *executor, const void *args, const PairListView *p
 #define OR_HAS_FORM(name, fast, free) || HAS_FORM(form_of((const Args *)args), fast, free)
 static bool is_fast(const void *args) { return !args FAST_FORMS(OR_HAS_FORM); }
 
-static const int fields_read[] = {READS, -1}, fields_written[] = {WRITES, -1};
-BACKEND_TABLE(PairPass, PASS_NAME) = {fields_read, fields_written, is_fast, record_size, pack_pass, sum_pass};
+#define WITH(bits, field) (form_of((const Args *)args) & (bits) ? (int)(field) : -1)
+static int list_shared(const void *args, int *fields) {
+  const int all[] = {SHARES};
+  int count = 0;
+  for (size_t k = 0; args && k < sizeof all / sizeof *all; k++) {
+    if (all[k] >= 0) fields[count++] = all[k];
+  }
+  return count;
+}
+#undef WITH
+
+#define WITH(bits, field) field
+static const int fields_read[] = {SHARES, READS, -1}, fields_written[] = {WRITES, -1};
+BACKEND_TABLE(PairPass, PASS_NAME) = {fields_read, fields_written, list_shared, is_fast,
+                                      record_size, pack_pass,      sum_pass};

@@ -4,11 +4,22 @@
 
 Buffer buffer_create(Memory *memory, const char *name) { return (Buffer){.name = name, .memory = memory}; }
 
+static void pin(Buffer *buffer, size_t bytes) {
+  if (!buffer->pinned || !buffer->copy[SPACE_HOST]) return;
+  const DeviceMemory *device = buffer->memory->device;
+  if (device && device->pin) device->pin(buffer->memory, buffer->copy[SPACE_HOST], bytes);
+}
+
 void buffer_free(Buffer *buffer) {
+  pin(buffer, 0);
   for (Space space = 0; space < SPACE_COUNT; space++) {
     space_release(buffer->memory, space, buffer->copy[space], buffer->capacity);
   }
-  *buffer = (Buffer){.name = buffer->name, .memory = buffer->memory, .generation = buffer->generation + 1};
+  *buffer = (Buffer){.name = buffer->name,
+                     .memory = buffer->memory,
+                     .pinned = buffer->pinned,
+                     .changes = buffer->changes + 1,
+                     .generation = buffer->generation + 1};
 }
 
 void buffer_resize(Buffer *buffer, size_t bytes) {
@@ -20,6 +31,7 @@ void buffer_resize(Buffer *buffer, size_t bytes) {
   buffer->bytes = bytes;
   buffer->valid[SPACE_HOST] = buffer->valid[SPACE_DEVICE] = false;
   buffer->generation++;
+  buffer->changes++;
 }
 
 void buffer_assign(Buffer *buffer, const void *from, size_t bytes) {
@@ -30,17 +42,21 @@ void buffer_assign(Buffer *buffer, const void *from, size_t bytes) {
 
 void buffer_swap(Buffer *a, Buffer *b) {
   const Buffer old_a = *a, old_b = *b;
-  *a = old_b, a->name = old_a.name, a->generation = old_a.generation + 1;
-  *b = old_a, b->name = old_b.name, b->generation = old_b.generation + 1;
+  *a = old_b, a->name = old_a.name, a->generation = old_a.generation + 1, a->changes = old_a.changes + 1;
+  *b = old_a, b->name = old_b.name, b->generation = old_b.generation + 1, b->changes = old_b.changes + 1;
 }
 
-static Space storage_space(const Buffer *buffer, Space space) { return buffer->memory->unified ? SPACE_DEVICE : space; }
+static bool is_unified(const Buffer *buffer) { return buffer->memory->unified && !buffer->pinned; }
+
+static Space storage_space(const Buffer *buffer, Space space) { return is_unified(buffer) ? SPACE_DEVICE : space; }
 
 static void *storage(Buffer *buffer, Space space) {
   void **copy = &buffer->copy[storage_space(buffer, space)];
   if (*copy) return *copy;
   buffer->resident = SPACE_COUNT;
-  return *copy = space_allocate(buffer->memory, storage_space(buffer, space), buffer->capacity, buffer->name);
+  *copy = space_allocate(buffer->memory, storage_space(buffer, space), buffer->capacity, buffer->name);
+  if (space == SPACE_HOST) pin(buffer, buffer->capacity);
+  return *copy;
 }
 
 static void prefetch(Buffer *buffer, Space space) {
@@ -57,12 +73,13 @@ View buffer_view(Buffer *buffer, Space space, Access access) {
   if (!is_ok(memory->status) || !(view.data = storage(buffer, space))) return view;
 
   const Space other = space == SPACE_HOST ? SPACE_DEVICE : SPACE_HOST;
-  if (memory->unified) {
+  if (is_unified(buffer)) {
     prefetch(buffer, space);
   } else if ((access & ACCESS_READ) && !buffer->valid[space] && buffer->valid[other]) {
     space_copy(memory, view.data, buffer->copy[other], buffer->bytes, space);
   }
   buffer->valid[space] = true;
+  if (access & ACCESS_WRITE) buffer->changes++;
   if ((access & ACCESS_WRITE) && buffer->valid[other]) {
     buffer->valid[other] = false;
     if (other == SPACE_HOST && memory->poisons_stale && !memory->unified)

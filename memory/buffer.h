@@ -16,6 +16,8 @@ typedef struct {
   void *copy[SPACE_COUNT];  // allocated on first use; unified memory has only the device's
   Space resident;           // where unified memory was last sent
   bool valid[SPACE_COUNT];
+  bool pinned;          // a device copies to and from the host's copy at full speed
+  unsigned changes;     // rises whenever the contents may have changed
   uint16_t generation;  // changes whenever older views must no longer be used
 } Buffer;
 

@@ -19,6 +19,8 @@ typedef struct {
   void (*prefetch)(Memory *memory, void *data, size_t bytes, Space destination);
   // Waits for the device, and gives the address under which a GPU-aware MPI finds this data.
   void *(*expose)(Memory *memory, void *data);
+  // Locks host memory's pages; with no bytes, frees them again. NULL where that gains nothing.
+  void (*pin)(Memory *memory, void *data, size_t bytes);
 } DeviceMemory;
 
 struct Memory {

@@ -1,36 +1,29 @@
 #include "neighbor/ghosts.h"
 
+#include "kernels/backend.h"
+
 enum { MAX_IMAGES = 1 << 20 };
 
 void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain) {
   *ghosts = (Ghosts){work, *domain};
   workspace_adopt(work, &ghosts->list, "ghosts");
+  workspace_adopt(work, &ghosts->offsets, "offsets of ghosts");
 }
 
 static bool is_closed(const Domain *domain, int axis) {
   return domain->lo_face[axis] != FACE_OPEN || domain->hi_face[axis] != FACE_OPEN;
 }
 
-static GhostArgs ghost_args(const Ghosts *ghosts, const NodeSet *set) {
-  FieldList *fields = set->fields;
-  const Space space = ghosts->work->executor->memory.kernel_space;
-  return (GhostArgs){.domain = ghosts->domain,
-                     .nodes = fields->nodes,
-                     .radius_over_h = set->kernel_extent * SUPPORT_SLACK,
-                     .ellipsoids = set->ellipsoids,
-                     .id = field_view(fields, set->id, space, ACCESS_READ),
-                     .position = field_view(fields, set->position, space, ACCESS_READ),
-                     .scale = field_view(fields, set->ellipsoids ? set->h_tensor : set->inverse_h, space, ACCESS_READ)};
+void ghosts_measure(Ghosts *ghosts, NodeSetView set, double measure[MEASURE_COUNT]) {
+  const GhostArgs args = {.domain = ghosts->domain, .set = set};
+  ghosts_measure_nodes(ghosts->work->executor, set.nodes, &args, measure);
 }
 
 // A ghost matters only within reach of the nodes, however large the box.
-Box ghosts_find_window(Ghosts *ghosts, const NodeSet *set, bool whole_domain) {
+Box ghosts_find_window(Ghosts *ghosts, const double measure[MEASURE_COUNT], bool whole_domain) {
   Executor *executor = ghosts->work->executor;
   const Domain *domain = &ghosts->domain;
-  const GhostArgs args = ghost_args(ghosts, set);
-  double measure[MEASURE_COUNT] = {0}, images = 1;
-  ghosts_measure_nodes(executor, args.nodes, &args, measure);
-  ranks_reduce(executor->ranks, measure, 0, MEASURE_COUNT);
+  double images = 1;
   Box window;
   for (int axis = 0; axis < 3; axis++) {
     const double reach = measure[MEASURE_REACH + axis];
@@ -55,21 +48,28 @@ Box ghosts_find_window(Ghosts *ghosts, const NodeSet *set, bool whole_domain) {
   return window;
 }
 
-Points ghosts_rebuild(Ghosts *ghosts, const NodeSet *set, Box window, Buffer *storage) {
+int ghosts_count_images(Ghosts *ghosts, NodeSetView set, Box window, int first) {
   Workspace *work = ghosts->work;
-  GhostArgs args = ghost_args(ghosts, set);
-  args.window = window;
-  args.counts = workspace_batch_counts(work, args.nodes);
-  ghosts_count(work->executor, args.nodes, &args);
-  const int64_t count = workspace_scan(work);
-  ghosts->nodes = args.nodes;
-  ghosts->count = workspace_can_index(work, args.nodes + count) ? (int)count : 0;
-  const int points = args.nodes + ghosts->count;
-  args.offsets = kernel_view(&work->offsets, ACCESS_READ);
-  args.ghosts = fresh_view(&ghosts->list, sizeof(Ghost) * ghosts->count);
-  args.points = fresh_components(storage, points, point_components(args.ellipsoids));
-  ghosts_make_points(work->executor, args.nodes, &args);
-  return (Points){.view = args.points, .nodes = args.nodes, .count = points, .ellipsoids = args.ellipsoids};
+  const GhostArgs args = {ghosts->domain, window, set, first, .counts = workspace_batch_counts(work, set.nodes)};
+  ghosts_count(work->executor, set.nodes, &args);
+  const int64_t count =
+      executor_scan(work->executor, &work->counts, &ghosts->offsets, (int)(work->counts.bytes / sizeof(int)));
+  const bool fits = workspace_can_index(work, (int64_t)first + set.nodes + count);
+  ghosts->first = first;
+  ghosts->nodes = fits ? set.nodes : 0;
+  ghosts->count = fits ? (int)count : 0;
+  return first + ghosts->nodes + ghosts->count;
+}
+
+void ghosts_place_images(Ghosts *ghosts, NodeSetView set, Box window, View points) {
+  const GhostArgs args = {.domain = ghosts->domain,
+                          .window = window,
+                          .set = set,
+                          .first = ghosts->first,
+                          .offsets = kernel_view(&ghosts->offsets, ACCESS_READ),
+                          .ghosts = fresh_view(&ghosts->list, sizeof(Ghost) * ghosts->count),
+                          .points = points};
+  ghosts_make_points(ghosts->work->executor, set.nodes, &args);
 }
 
 void ghosts_rename(Ghosts *ghosts, View new_index) {
@@ -79,7 +79,7 @@ void ghosts_rename(Ghosts *ghosts, View new_index) {
 
 void ghosts_refresh(Ghosts *ghosts, Buffer *records, RecordLayout layout, int stride, int length_exponent) {
   const GhostRecordArgs args = {.domain = ghosts->domain,
-                                .nodes = ghosts->nodes,
+                                .first_ghost = ghosts->first + ghosts->nodes,
                                 .layout = layout,
                                 .stride = stride,
                                 .length_exponent = length_exponent,

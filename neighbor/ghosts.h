@@ -3,8 +3,7 @@
 #pragma once
 #include "kernels/launch.h"
 #include "neighbor/domain.h"
-#include "neighbor/node_set.h"
-#include "neighbor/points.h"
+#include "neighbor/support.h"
 #include "neighbor/workspace.h"
 
 // Of the box, by one node in one step. Beyond this it is not brought back, and the run fails.
@@ -22,17 +21,24 @@ KERNEL_FN bool is_mirrored(const Domain *domain, int axis, int cell) {
 typedef struct {
   Workspace *work;
   Domain domain;
-  int nodes, count;  // the ghosts are numbered after the nodes
-  Buffer list;       // a Ghost each
+  int first, nodes, count;  // the nodes are numbered from `first`, and the ghosts after them
+  Buffer list;              // a Ghost each
+  Buffer offsets;           // of the ghosts of each batch of lanes
 } Ghosts;
 
 void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain);
 
-// A box that reaches as far as the nodes of all ranks do, and if asked covers the whole domain too.
-Box ghosts_find_window(Ghosts *ghosts, const NodeSet *set, bool whole_domain);
+// The maxima of the nodes: of -x, of x, and of the half-width of a support that crosses a closed face.
+enum { MEASURE_MINUS_LO = 0, MEASURE_HI = 3, MEASURE_REACH = 6, MEASURE_COUNT = 9 };
+void ghosts_measure(Ghosts *ghosts, NodeSetView set, double measure[MEASURE_COUNT]);
 
-// Finds the images of this rank's nodes in the window. Returns the points of both, in `storage`.
-Points ghosts_rebuild(Ghosts *ghosts, const NodeSet *set, Box window, Buffer *storage);
+// From the maxima over all ranks: a box that reaches as far as the nodes do, and if asked covers the whole domain too.
+Box ghosts_find_window(Ghosts *ghosts, const double measure[MEASURE_COUNT], bool whole_domain);
+
+// A rebuild has two halves. The first counts the nodes' images in the window, and returns the index after the last.
+// The second writes the points of both.
+int ghosts_count_images(Ghosts *ghosts, NodeSetView set, Box window, int first);
+void ghosts_place_images(Ghosts *ghosts, NodeSetView set, Box window, View points);
 
 // After the nodes have taken new indices.
 void ghosts_rename(Ghosts *ghosts, View new_index);
@@ -43,17 +49,12 @@ void ghosts_refresh(Ghosts *ghosts, Buffer *records, RecordLayout layout, int st
 // Brings back nodes that have crossed a reflecting or periodic face.
 void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set);
 
-// The maxima of the nodes: of -x, of x, and of the half-width of a support that crosses a closed face.
-enum { MEASURE_MINUS_LO = 0, MEASURE_HI = 3, MEASURE_REACH = 6, MEASURE_COUNT = 9 };
-
 typedef struct {
   Domain domain;
   Box window;
-  int nodes;
-  double radius_over_h;
-  bool ellipsoids;
-  View id, position, scale;  // H, or 1 / h
-  View counts, offsets;      // for each batch of lanes
+  NodeSetView set;
+  int first;
+  View counts, offsets;  // for each batch of lanes
   View ghosts, points, new_index;
 } GhostArgs;
 DECLARE_REDUCTION(ghosts_measure_nodes, GhostArgs)
@@ -63,7 +64,7 @@ DECLARE_KERNEL(ghosts_rename_sources, GhostArgs)
 
 typedef struct {
   Domain domain;
-  int nodes;
+  int first_ghost;
   RecordLayout layout;
   int stride, length_exponent;  // the stride is in doubles
   View ghosts, records;

@@ -19,7 +19,7 @@ KERNEL_FN bool cell_exists(const Domain *domain, int axis, int cell) {
 // How many cells in a row, going `step` at a time from the box, have a node's image inside the window.
 KERNEL_FN real cells_in_window(const GhostArgs *args, int axis, int step, Nodes n) {
   const Domain *domain = &args->domain;
-  const real x = load_component(args->position, axis, n);
+  const real x = load_component(args->set.position, axis, n);
   real count = zero();
   mask inside = first_lanes(n.count);
   for (int cell = step; cell_exists(domain, axis, cell); cell += step) {
@@ -49,36 +49,12 @@ KERNEL_FN Cells cells_of(const GhostArgs *args, Nodes n) {
   return cells;
 }
 
-typedef struct {
-  real radius_squared;
-  Vec reach;
-  Sym metric;
-} Support;
-
-KERNEL_FN Support support_of(const GhostArgs *args, Nodes n) {
-  if (!args->ellipsoids) {
-    const real radius = args->radius_over_h / load(args->scale, n);
-    const Support round = {square(radius), vec_of(radius), sym_identity()};
-    return round;
-  }
-  const int d = args->domain.dimension;
-  const Sym metric = sym_square(sym_scale(broadcast(1 / args->radius_over_h), load_sym(args->scale, n)));
-  const Sym filled = sym_fill_unused(metric, d), inverse = sym_scale(1 / sym_determinant(filled), sym_adjugate(filled));
-  const Tensor rows = sym_full(inverse);
-  // The longest axis is bounded by Gershgorin's circles, which are exact for an ellipsoid along the axes.
-  const Vec circles = vec(vec_sum(vec_abs(rows.x)), vec_sum(vec_abs(rows.y)), vec_sum(vec_abs(rows.z)));
-  const double margin = 1 + 1e-10;  // the rounding of the inverse must not hide a pair
-  const Support support = {margin * vec_greatest(zero_in_unused(circles, d)),
-                           vec_sqrt(vec_scale(broadcast(margin), zero_in_unused(sym_diagonal(inverse), d))), metric};
-  return support;
-}
-
 KERNEL_FN void measure(const GhostArgs *args, Nodes n, real *values) {
   const Domain *domain = &args->domain;
-  const Vec half_width = support_of(args, n).reach;
+  const Vec half_width = support_of(&args->set, n).reach;
   const real reach[3] = {half_width.x, half_width.y, half_width.z};
   UNROLL for (int axis = 0; axis < 3; axis++) {
-    const real x = load_component(args->position, axis, n);
+    const real x = load_component(args->set.position, axis, n);
     real gap = broadcast(INFINITY);
     if (domain->lo_face[axis] != FACE_OPEN) gap = x - domain->lo[axis];
     if (domain->hi_face[axis] != FACE_OPEN) gap = real_min(gap, domain->hi[axis] - x);
@@ -98,15 +74,16 @@ KERNEL_FN void count_images(const GhostArgs *args, Nodes n) {
 NODE_KERNEL(ghosts_count, GhostArgs, count_images)
 
 KERNEL_FN void describe(const GhostArgs *args, Nodes n) {
-  const Support support = support_of(args, n);
-  store_vec(args->points, n, load_vec(args->position, n));
-  store_component(args->points, POINT_RADIUS_SQUARED, n, support.radius_squared);
+  const Support support = support_of(&args->set, n);
+  const Nodes to = {args->first + n.first, n.count};
+  store_vec(args->points, to, load_vec(args->set.position, n));
+  store_component(args->points, POINT_RADIUS_SQUARED, to, support.radius_squared);
   UNROLL FOR_EACH_LANE (l) {
-    if (l < n.count) point_set_bits(args->points, POINT_NODE, n.first + l, READ(uint64_t, args->id, n.first + l));
+    if (l < n.count) point_set_bits(args->points, POINT_NODE, to.first + l, READ(uint64_t, args->set.id, n.first + l));
   }
-  if (!args->ellipsoids) return;
-  store_components(args->points, POINT_REACH, n, support.reach);
-  store_sym_components(args->points, POINT_METRIC, n, support.metric);
+  if (!args->set.ellipsoids) return;
+  store_components(args->points, POINT_REACH, to, support.reach);
+  store_sym_components(args->points, POINT_METRIC, to, support.metric);
 }
 
 KERNEL_FN void place_image(const GhostArgs *args, Ghost ghost, int point) {
@@ -117,8 +94,8 @@ KERNEL_FN void place_image(const GhostArgs *args, Ghost ghost, int point) {
     sign[axis] = is_mirrored(&args->domain, axis, ghost.cell[axis]) ? -1 : 1;
   }
   point_set(points, POINT_RADIUS_SQUARED, point, point_get(points, POINT_RADIUS_SQUARED, ghost.source));
-  point_set_bits(points, POINT_NODE, point, READ(uint64_t, args->id, ghost.source));
-  if (!args->ellipsoids) return;
+  point_set_bits(points, POINT_NODE, point, point_bits(points, POINT_NODE, ghost.source));
+  if (!args->set.ellipsoids) return;
   const double factor[] = {1, 1, 1, 1, sign[0] * sign[1], sign[0] * sign[2], 1, sign[1] * sign[2], 1};
   UNROLL for (int c = POINT_REACH; c < POINT_END; c++)
       point_set(points, c, point, factor[c - POINT_REACH] * point_get(points, c, ghost.source));
@@ -135,8 +112,8 @@ KERNEL_FN void make_points(const GhostArgs *args, Nodes n) {
       for (int y = -(int)LANE(cells.below[1], l); y <= (int)LANE(cells.above[1], l); y++) {
         for (int x = -(int)LANE(cells.below[0], l); x <= (int)LANE(cells.above[0], l); x++) {
           if (!(x | y | z)) continue;
-          const Ghost ghost = {n.first + l, {x, y, z}};
-          place_image(args, ghost, args->nodes + next);
+          const Ghost ghost = {args->first + n.first + l, {x, y, z}};
+          place_image(args, ghost, args->first + args->set.nodes + next);
           WRITE(Ghost, args->ghosts, next++) = ghost;
         }
       }
@@ -156,7 +133,7 @@ typedef uint32_t __attribute__((may_alias)) Half;
 KERNEL_FN void fill_record(const GhostRecordArgs *args, int g) {
   const Ghost ghost = READ(Ghost, args->ghosts, g);
   const double *from = READ_SPAN(double, args->records, (size_t)args->stride *ghost.source, args->stride);
-  double *to = WRITE_SPAN(double, args->records, ((size_t)args->nodes + g) * args->stride, args->stride);
+  double *to = WRITE_SPAN(double, args->records, ((size_t)args->first_ghost + g) * args->stride, args->stride);
   copy_record(to, from, args->stride);
 
   Half *half = (Half *)to;

@@ -7,6 +7,8 @@ void neighbors_create(Neighbors *n, Executor *executor, const Domain *domain, No
   workspace_create(&n->work, executor);
   decompose_create(&n->stretches, &n->work);
   ghosts_create(&n->ghosts, &n->work, domain);
+  ghosts_create(&n->halo_ghosts, &n->work, domain);
+  territory_create(&n->territory, &n->work, domain);
   halo_create(&n->halo, &n->work);
   order_create(&n->order, &n->work, domain->dimension);
   tree_create(&n->tree, &n->work);
@@ -18,26 +20,43 @@ void neighbors_free(Neighbors *n) { workspace_free(&n->work); }
 
 static bool is_alone(const Neighbors *n) { return n->executor->ranks->count == 1; }
 
+static NodeSetView own_nodes(const Neighbors *n) { return node_set_view(&n->set, n->ghosts.domain.dimension); }
+
 void neighbors_decompose(Neighbors *n) {
-  if (is_alone(n)) return;
-  const Box window = ghosts_find_window(&n->ghosts, &n->set, false);
+  enum { OUTGROWN = MEASURE_COUNT, MAXIMA };
+  double most[MAXIMA] = {0};
+  ghosts_measure(&n->ghosts, own_nodes(n), most);
+  most[OUTGROWN] = !n->stretches.serves || !territory_survey(&n->territory, own_nodes(n));
+  ranks_reduce(n->executor->ranks, most, 0, MAXIMA);
+  n->window = ghosts_find_window(&n->ghosts, most, false);
+  if (is_alone(n) || most[OUTGROWN] == 0) return;
   Buffer *row_length = n->pairs.tile > 0 ? &n->pairs.row_length : NULL;
-  decompose_nodes(&n->stretches, &n->set, window, row_length, &n->order, &n->records);
+  decompose_nodes(&n->stretches, &n->set, n->window, row_length, &n->order, &n->records);
+  const NodeSetView own = own_nodes(n);
+  order_by_key(&n->order, (Points){own.position, own.nodes, own.nodes}, n->window, &n->records);
+  territory_draw(&n->territory, own, &n->order.old_point);
 }
 
-void neighbors_make_ghosts(Neighbors *n) {
-  Buffer *unsorted = pair_list_lend(&n->pairs);
-  n->window = ghosts_find_window(&n->ghosts, &n->set, false);
-  n->points = ghosts_rebuild(&n->ghosts, &n->set, n->window, is_alone(n) ? unsorted : &n->records);
-  if (!is_alone(n)) n->points = halo_rebuild(&n->halo, &n->ghosts.domain, n->points, &n->tree, unsorted);
+static Points make_points(Neighbors *n, Box window, bool with_halo) {
+  const NodeSetView own = own_nodes(n), halo = with_halo ? halo_rebuild(&n->halo, &n->territory, own) : own;
+  int count = ghosts_count_images(&n->ghosts, own, window, 0);
+  if (with_halo) count = ghosts_count_images(&n->halo_ghosts, halo, window, count);
+  const View points = fresh_components(pair_list_lend(&n->pairs), count, point_components(own.ellipsoids));
+  ghosts_place_images(&n->ghosts, own, window, points);
+  if (with_halo) ghosts_place_images(&n->halo_ghosts, halo, window, points);
+  return (Points){points, own.nodes, count, own.ellipsoids};
 }
+
+void neighbors_make_ghosts(Neighbors *n) { n->points = make_points(n, n->window, !is_alone(n)); }
 
 void neighbors_sort(Neighbors *n) {
   n->points = order_rebuild(&n->order, n->points, n->window, &n->records);
   const View new_index = kernel_view(&n->order.new_index, ACCESS_READ);
   ghosts_rename(&n->ghosts, new_index);
-  halo_rename(&n->halo, new_index);
   order_permute(&n->order, n->set.fields, pair_list_lend(&n->pairs));
+  if (is_alone(n)) return;
+  territory_rename(&n->territory, new_index);
+  halo_rename(&n->halo, n->points.nodes, new_index);
 }
 
 void neighbors_search(Neighbors *n) {
@@ -49,25 +68,48 @@ void neighbors_search(Neighbors *n) {
 }
 
 TreeView neighbors_tree_over_domain(Neighbors *n) {
-  const Box window = ghosts_find_window(&n->ghosts, &n->set, true);
-  const Points unsorted = ghosts_rebuild(&n->ghosts, &n->set, window, pair_list_lend(&n->pairs));
-  const Points points = order_rebuild(&n->order, unsorted, window, &n->records);
+  double measure[MEASURE_COUNT] = {0};
+  ghosts_measure(&n->ghosts, own_nodes(n), measure);
+  ranks_reduce(n->executor->ranks, measure, 0, MEASURE_COUNT);
+  const Box window = ghosts_find_window(&n->ghosts, measure, true);
+  const Points points = order_rebuild(&n->order, make_points(n, window, false), window, &n->records);
   ghosts_rename(&n->ghosts, kernel_view(&n->order.new_index, ACCESS_READ));
   return tree_rebuild(&n->tree, points);
 }
 
-void neighbors_refresh(Neighbors *n, RecordLayout layout, int stride) {
-  ghosts_refresh(&n->ghosts, &n->records, layout, stride, n->length_exponent);
-  if (!is_alone(n)) halo_refresh(&n->halo, &n->records, stride);
+static void pack_records(Neighbors *n, const PairPass *pass, const void *args, Ghosts *ghosts) {
+  const View records = kernel_view(&n->records, ACCESS_UPDATE);
+  const RecordLayout layout = pass->pack(n->executor, args, ghosts->nodes, ghosts->first, records);
+  ghosts_refresh(ghosts, &n->records, layout, pass->record_size(args), n->length_exponent);
 }
 
-void neighbors_pass(Neighbors *n, const PairPass *pass, GroupSet rows, const void *args) {
-  if (!is_ok(n->executor->status)) return;
-  const RecordLayout layout =
-      pass->pack(n->executor, args, n->pairs.nodes, n->ghosts.count + n->halo.count, &n->records);
-  neighbors_refresh(n, layout, pass->record_size(args));
+static void pack_halo(Neighbors *n, const PairPass *pass, void *args, const SharedViews *shared) {
+  View own[MOST_SHARED];
+  for (int k = 0; k < shared->count; k++) own[k] = *shared->view[k];
+  halo_finish_refresh(&n->halo, shared);
+  pack_records(n, pass, args, &n->halo_ghosts);
+  for (int k = 0; k < shared->count; k++) *shared->view[k] = own[k];
+}
+
+static void sum_rows(Neighbors *n, const PairPass *pass, GroupSet rows, const void *args) {
   const PairListView pairs = pair_list_view(&n->pairs, ACCESS_READ);
   pass->sum(n->executor, args, &pairs, rows, kernel_view(&n->records, ACCESS_READ));
+}
+
+// The rows that need nothing from other ranks are summed while the halo is on its way.
+void neighbors_pass(Neighbors *n, const PairPass *pass, GroupSet rows, void *args, const SharedViews *shared) {
+  if (!is_ok(n->executor->status)) return;
+  buffer_resize(&n->records, sizeof(double) * pass->record_size(args) * n->points.count);
+  if (!is_alone(n)) halo_begin_refresh(&n->halo, shared);
+  pack_records(n, pass, args, &n->ghosts);
+  if (!is_alone(n)) {
+    if (!rows.groups.data && n->executor->options.accumulate == ACCUMULATE_GATHER) {
+      sum_rows(n, pass, halo_groups(&n->halo, INTERIOR, rows.end), args);
+      rows = halo_groups(&n->halo, BORDER, rows.end);
+    }
+    pack_halo(n, pass, args, shared);
+  }
+  sum_rows(n, pass, rows, args);
 }
 
 double neighbors_bytes_needed(double nodes, double ghosts, double entries, int record_size, bool ellipsoids) {

@@ -14,8 +14,9 @@ typedef struct {
 
   Workspace work;
   Decomposition stretches;
-  Ghosts ghosts;
+  Territory territory;
   Halo halo;
+  Ghosts ghosts, halo_ghosts;  // points are numbered: nodes, their images, the halo, its images
   Order order;
   Tree tree;
   PairList pairs;
@@ -30,7 +31,7 @@ typedef struct {
 void neighbors_create(Neighbors *neighbors, Executor *executor, const Domain *domain, NodeSet set);
 void neighbors_free(Neighbors *neighbors);
 
-// The phases of a rebuild, in order. Every field that outlives a step migrates in the first, and is permuted in the
+// The phases of a rebuild, in order. Every field that outlives a step may migrate in the first, and is permuted in the
 // third.
 void neighbors_decompose(Neighbors *neighbors);
 void neighbors_make_ghosts(Neighbors *neighbors);
@@ -41,11 +42,9 @@ void neighbors_search(Neighbors *neighbors);
 // node i of the tree has those at order.old_index[i]. A rebuild must come before the next pass.
 TreeView neighbors_tree_over_domain(Neighbors *neighbors);
 
-// Copies the nodes' records, of `stride` doubles, to the ghosts and the halo.
-void neighbors_refresh(Neighbors *neighbors, RecordLayout layout, int stride);
-
-// Packs the nodes' records, refreshes, and sums and finishes these rows. Only `gather` may leave some out.
-void neighbors_pass(Neighbors *neighbors, const PairPass *pass, GroupSet rows, const void *args);
+// Packs the records, and sums and finishes these rows. Only `gather` may leave some out. `shared` are the views in
+// `args` that the packing reads.
+void neighbors_pass(Neighbors *neighbors, const PairPass *pass, GroupSet rows, void *args, const SharedViews *shared);
 
 // The storage for this many nodes, ghosts and list entries, with records of this many doubles.
 double neighbors_bytes_needed(double nodes, double ghosts, double entries, int record_size, bool ellipsoids);

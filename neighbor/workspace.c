@@ -20,6 +20,8 @@ void workspace_create(Workspace *work, Executor *executor) {
   workspace_adopt(work, &work->sent, "messages sent");
   workspace_adopt(work, &work->received, "messages received");
   workspace_adopt(work, &work->host, "host scratch");
+  workspace_adopt(work, &work->stage, "staged messages");
+  work->stage.pinned = true;
 }
 
 void workspace_free(Workspace *work) {

@@ -2,12 +2,13 @@
 #pragma once
 #include "kernels/executor.h"
 
-enum { MOST_BUFFERS = 32 };
+enum { MOST_BUFFERS = 128 };
 
 typedef struct {
   Executor *executor;
   Buffer counts, offsets;       // of a scan
   Buffer sent, received, host;  // for working with other ranks
+  Buffer stage;                 // on the host, for a device's messages
   Buffer *buffers[MOST_BUFFERS];
   int buffer_count;
 } Workspace;

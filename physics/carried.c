@@ -42,6 +42,7 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
       {"transfer_bytes", &simulation->traffic.transfer_bytes, 1, HELD_IN_PARTS},
       {"bytes_sent", &simulation->traffic.bytes_sent, 1, HELD_IN_PARTS},
       {"messages_sent", &simulation->traffic.messages_sent, 1, HELD_IN_PARTS},
+      {"collectives", &simulation->traffic.collectives, 1, .optional = true},
   };
   for (size_t k = 0; k < sizeof all / sizeof *all; k++) visit(context, all[k]);
 #define VISIT_TIMER(phase, text) \

@@ -18,6 +18,7 @@ typedef struct {
 // What this rank's steps have moved: between host and device, and to other ranks.
 typedef struct {
   double transfer_bytes, bytes_sent, messages_sent;
+  double collectives;  // the same on all ranks
 } Traffic;
 
 typedef struct Solver Solver;
@@ -27,7 +28,7 @@ typedef struct {
   Executor *executor;
   FieldList fields;      // this rank's nodes, without ghosts; which they are, and their order, change every step
   int64_t nodes;         // of all ranks
-  bool nodes_are_whole;  // false if a step failed while it moved or sorted them
+  bool nodes_are_whole;  // false if a step failed while this rank moved or sorted them
 
   // physics/carried.c lists those of the rest that a checkpoint needs.
   int64_t step;

@@ -3,6 +3,17 @@
 
 #include "physics/solver.h"
 
+static SharedViews shared_views(const PairPass *pass, PassArgs *args) {
+  int fields[MOST_SHARED];
+  const int count = pass->shares(args, fields);
+  SharedViews shared = {0};
+  for (int k = 0; k < count; k++) {
+    if (args->hydro.field.of[fields[k]].owner) shared.view[shared.count++] = &args->hydro.field.of[fields[k]];
+  }
+  if (args->start_velocity.owner) shared.view[shared.count++] = &args->start_velocity;
+  return shared;
+}
+
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau) {
   Solver *solver = simulation->solver;
   Field *field = simulation->fields.field;
@@ -19,7 +30,8 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
       args.start_velocity = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(VELOCITY)}).field.of[VELOCITY];
     }
     if (solver->single) convert_to_units(solver, &args);
-    neighbors_pass(&solver->neighbors, pass, all_groups(simulation->fields.nodes), &args);
+    const SharedViews shared = shared_views(pass, &args);
+    neighbors_pass(&solver->neighbors, pass, all_groups(simulation->fields.nodes), &args, &shared);
   }
 }
 
@@ -31,11 +43,9 @@ void measure_ranges(Simulation *simulation, double *range) {
 
 void rebuild_pairs(Simulation *simulation) {
   Solver *solver = simulation->solver;
-  if (simulation->executor->ranks->count > 1) {
-    begin_phase(simulation, PHASE_DECOMPOSE);
-    neighbors_decompose(&solver->neighbors);
-    field_list_resize(&solver->trial, simulation->fields.nodes);
-  }
+  begin_phase(simulation, simulation->executor->ranks->count > 1 ? PHASE_DECOMPOSE : PHASE_GHOSTS);
+  neighbors_decompose(&solver->neighbors);
+  field_list_resize(&solver->trial, simulation->fields.nodes);
   begin_phase(simulation, PHASE_GHOSTS);
   neighbors_make_ghosts(&solver->neighbors);
   begin_phase(simulation, PHASE_SORT);
@@ -48,22 +58,13 @@ void rebuild_pairs(Simulation *simulation) {
                   number * pair_force_components(solver->constants.features));
 }
 
-static void note_balance(Simulation *simulation) {
-  Ranks *ranks = simulation->executor->ranks;
-  if (ranks->count == 1) return;
-  const int64_t pairs = pair_list_count(&simulation->solver->neighbors.pairs);
-  simulation->halo_sum += simulation->solver->neighbors.halo.count;
-  double sum_and_most[2] = {(double)pairs, (double)pairs};
-  if (!ranks_reduce(ranks, sum_and_most, 1, 1) || sum_and_most[0] == 0) return;
-  simulation->pair_imbalance = fmax(simulation->pair_imbalance, sum_and_most[1] * ranks->count / sum_and_most[0]);
-}
-
 // The executor's counts include set-up and output, so they are taken away before a step and added after it.
 static void add_traffic(Simulation *simulation, double sign) {
   const Executor *executor = simulation->executor;
   simulation->traffic.transfer_bytes += sign * (double)executor->memory.transfer_bytes;
   simulation->traffic.bytes_sent += sign * (double)executor->ranks->bytes_sent;
   simulation->traffic.messages_sent += sign * (double)executor->ranks->messages_sent;
+  simulation->traffic.collectives += sign * (double)executor->ranks->collectives;
 }
 
 static void evaluate(Simulation *simulation, StateName state, double time_into_step) {
@@ -148,8 +149,7 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   memset(simulation->health.news, 0, sizeof simulation->health.news);
   add_traffic(simulation, -1);
   rebuild_pairs(simulation);
-  note_balance(simulation);
-  simulation->nodes_are_whole = ranks_agree(executor->ranks);
+  simulation->nodes_are_whole = is_ok(executor->status);
   run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
   update_switches(simulation);
   begin_phase(simulation, PHASE_TIME_STEP);
@@ -157,9 +157,10 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
   ghosts_enforce_faces(&simulation->solver->neighbors.ghosts, &simulation->solver->neighbors.set);
   update_totals(simulation);
+  const bool agreed = is_ok(executor->status);
   begin_phase(simulation, PHASE_NONE);
   add_traffic(simulation, 1);
-  if (!ranks_agree(executor->ranks)) return false;
+  if (!agreed) return false;
   simulation->most_at_h_max = fmax(simulation->most_at_h_max, simulation->totals.nodes_at_h_max);
   simulation->time = end_time;
   simulation->step++;

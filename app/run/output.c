@@ -99,12 +99,13 @@ bool output_save(Output *output, bool snapshot, Due due) {
 
 void output_save_failure(Output *output) {
   Ranks *ranks = output->ranks;
-  if (!output->simulation->nodes_are_whole) return;
   const Status failure = ranks_set_failure_aside(ranks);
+  double broken = !output->simulation->nodes_are_whole;
+  ranks_reduce(ranks, &broken, 0, 1);
   Series *series = &output->series;
   const int count = series->count;
   series->grid.field_count = 0;  // it would need a search among nodes that may lie anywhere
-  if (output_save(output, true, (Due){0}) && series->count > count) {
+  if (broken == 0 && output_save(output, true, (Due){0}) && series->count > count) {
     fprintf(stderr, "The nodes as the failed step left them are in %s/%s" SNAPSHOT_SUFFIX "\n", series->folder,
             series->name, count);
   }

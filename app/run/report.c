@@ -152,6 +152,7 @@ static json_t *build_report(const Outcome *outcome) {
   set(report, "loop_transfer_bytes", json_integer((json_int_t)outcome->traffic.transfer_bytes));
   set(report, "bytes_exchanged", json_integer((json_int_t)outcome->traffic.bytes_sent));
   set(report, "messages_exchanged", json_integer((json_int_t)outcome->traffic.messages_sent));
+  set(report, "collectives", json_integer((json_int_t)outcome->traffic.collectives));
   set(report, "mean_halo", json_real(outcome->halo.mean));
   set(report, "pair_imbalance", json_real(pair_imbalance(simulation)));
   set(report, "warnings", list_warnings(&outcome->deck->warnings));

@@ -70,7 +70,7 @@ static bool start(Run *run) {
 static bool take_step(Run *run, double goal) {
   if (simulation_step(&run->simulation, goal)) {
     const double began = wall_seconds();
-    const bool recorded = output_record_step(&run->output);
+    const bool recorded = output_record_step(&run->output) && is_ok(run->status);
     run->durations.output += wall_seconds() - began;
     if (!recorded || sickness_check(&run->simulation, &run->problem.deck.warnings)) return recorded;
   }
@@ -80,14 +80,17 @@ static bool take_step(Run *run, double goal) {
 
 static bool advance(Run *run) {
   const Schedule *schedule = &run->problem.schedule;
-  const Simulation *simulation = &run->simulation;
+  Simulation *simulation = &run->simulation;
   const int64_t first_step = simulation->step;
   Progress progress = progress_start(schedule, run->clock, simulation);
   run->clock.saved = wall_seconds();
   run->durations.setup = wall_seconds() - run->clock.started;
   bool at_goal = !run->options->restart;
   while (true) {
+    const int64_t collectives = run->executor.ranks->collectives;
     const Due due = what_is_due(schedule, run->clock, simulation);
+    if (simulation->step > first_step)
+      simulation->traffic.collectives += (double)(run->executor.ranks->collectives - collectives);
     run->stop = due.stop;
     const double began = wall_seconds();
     if (!output_save(&run->output, at_goal || due.stop, due)) break;

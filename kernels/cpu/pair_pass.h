@@ -190,15 +190,15 @@ static void finish_run(const Rows *rows, Form form) {
 
 // Each fast form gets functions of its own. The plain reference and checked builds do without.
 typedef struct {
-  void (*pack)(const Args *args, Form form, int first, int end, View records);
+  void (*pack)(const Args *args, Form form, int first, int end, int first_record, View records);
   void (*gather)(const Rows *rows, Form form);
 } Code;
 
 enum { SMALL_RECORD = 16 };
-#define DEFINE_CODE(name, known, reading)                                                          \
-  static void pack_##name(const Args *args, Form form, int first, int end, View records) {         \
-    for (int i = first; i < end; i += LANES) pack_nodes(args, known, nodes_from(i, end), records); \
-  }                                                                                                \
+#define DEFINE_CODE(name, known, reading)                                                                        \
+  static void pack_##name(const Args *args, Form form, int first, int end, int first_record, View records) {     \
+    for (int i = first; i < end; i += LANES) pack_nodes(args, known, nodes_from(i, end), first_record, records); \
+  }                                                                                                              \
   static void JOIN(PASS_NAME, name)(const Rows *rows, Form form) { sum_run(rows, known, ACCUMULATE_GATHER, reading); }
 DEFINE_CODE(general, form, READ_ANY_FORM)
 
@@ -229,11 +229,11 @@ static void scatter_run(const Rows *rows, Form form, Accumulate mode) {
   sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM);
 }
 
-static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, View records) {
+static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, int first_record, View records) {
   const int blocks = block_count(nodes, BLOCK);
   PARALLEL_FOR(executor, blocks, static)
   for (int block = 0; block < blocks; block++) {
-    code_for(form).pack(args, form, block * BLOCK, block_end(block * BLOCK, BLOCK, nodes), records);
+    code_for(form).pack(args, form, block * BLOCK, block_end(block * BLOCK, BLOCK, nodes), first_record, records);
   }
 }
 
@@ -244,12 +244,17 @@ static Rows rows_of_block(Rows all, int block, int size) {
 }
 
 static void launch_gather(Executor *executor, Rows all, GroupSet set, Form form) {
-  const int run = set.groups.data ? GROUP_SIZE : BLOCK, runs = block_count(set.slots, run);
+  const int blocks = block_count(set.slots, BLOCK);
   const Code code = code_for(form);
-  PARALLEL_FOR(executor, runs, guided)  // many in a row, since a cluster fetches for the next
-  for (int k = 0; k < runs; k++) {
-    const Rows rows = rows_of_block(all, index_at(&set, k * run) / run, run);
-    code.gather(&rows, form);
+  PARALLEL_FOR(executor, blocks, guided)  // many in a row, since a cluster fetches for the next
+  for (int block = 0; block < blocks; block++) {
+    for (int slot = block * BLOCK, end = block_end(slot, BLOCK, set.slots); slot < end;) {
+      Rows rows = all;
+      rows.end = rows.first = index_at(&set, slot);
+      for (; slot < end && index_at(&set, slot) == rows.end; slot += GROUP_SIZE) rows.end += GROUP_SIZE;
+      if (rows.end > set.end) rows.end = set.end;
+      if (rows.first < rows.end) code.gather(&rows, form);
+    }
   }
 }
 

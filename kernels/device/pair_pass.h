@@ -7,6 +7,7 @@ typedef struct {
   PairListView pairs;
   View records, sums;
   GroupSet rows;
+  int first_record;
 } PassLaunch;
 
 KERNEL_FN In read_record(const PassLaunch *launch, Form form, int node) {
@@ -17,7 +18,7 @@ KERNEL_FN In read_record(const PassLaunch *launch, Form form, int node) {
 }
 
 KERNEL_FN void pack_thread(const PassLaunch *launch, Form form, int64_t i) {
-  pack_nodes(&launch->args, form, nodes_from((int)i, (int)i + 1), launch->records);
+  pack_nodes(&launch->args, form, nodes_from((int)i, (int)i + 1), launch->first_record, launch->records);
 }
 
 KERNEL_FN void gather_thread(const PassLaunch *launch, Form form, int64_t slot) {
@@ -103,9 +104,10 @@ STAGE_KERNEL(atomic, usual, USUAL_FORM)
 STAGE_LAUNCHER(pack, PACK_IF_FORM)
 STAGE_LAUNCHER(gather, GATHER_IF_FORM)
 
-static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, View records) {
+static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, int first_record, View records) {
   PassLaunch launch = {*args};
   launch.records = records;
+  launch.first_record = first_record;
   pack_stage(executor, form, nodes, &launch);
 }
 

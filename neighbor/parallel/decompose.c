@@ -4,13 +4,21 @@
 
 #include "neighbor/parallel/exchange.h"
 
-// The stretches are drawn again when a rank would have this much more work than the mean.
-#define TOLERATED_IMBALANCE 1.03
+// The stretches are drawn again when the imbalance has grown by this much, or after this many steps, in which the flow
+// frays their edges.
+#define TOLERATED_IMBALANCE 1.01
+enum { MOST_STEPS_BETWEEN = 32 };
 
 void decompose_create(Decomposition *stretches, Workspace *work) {
   *stretches = (Decomposition){work};
   workspace_adopt(work, &stretches->first_keys, "ranks' first keys");
   workspace_adopt(work, &stretches->cuts, "cuts between ranks");
+}
+
+void decompose_note_step(Decomposition *stretches, double imbalance) {
+  if (stretches->first_imbalance == 0) stretches->first_imbalance = imbalance;
+  if (++stretches->steps >= MOST_STEPS_BETWEEN || imbalance > TOLERATED_IMBALANCE * stretches->first_imbalance)
+    stretches->serves = false;
 }
 
 typedef struct {
@@ -49,7 +57,6 @@ static void draw_stretches(Decomposition *stretches, CutArgs *args, double own_w
     first_key[rank] = all[next].key;
   }
   first_key[ranks->count] = UINT64_MAX;
-  stretches->drawn = true;
 }
 
 static const Cut *cut_nodes(Decomposition *stretches, CutArgs *args) {
@@ -61,56 +68,38 @@ static const Cut *cut_nodes(Decomposition *stretches, CutArgs *args) {
   return buffer_view(&stretches->cuts, SPACE_HOST, ACCESS_READ).data;
 }
 
-static bool is_balanced(Workspace *work, const Cut *cuts) {
-  Ranks *ranks = work->executor->ranks;
-  int64_t *share = exchange_array(&work->host, ranks->count, sizeof *share), most = 0, total = 0;
-  for (int rank = 0; share && cuts && rank < ranks->count; rank++)
-    share[rank] = cuts[rank + 1].work_before - cuts[rank].work_before;
-  if (!ranks_sum_integers(ranks, share, ranks->count) || !share) return true;
-  for (int rank = 0; rank < ranks->count; rank++) {
-    total += share[rank];
-    if (share[rank] > most) most = share[rank];
-  }
-  return (double)most * ranks->count <= TOLERATED_IMBALANCE * (double)total;
-}
-
 static bool migrates(const Field *field) { return field->spec && field->spec->role != ROLE_SCRATCH; }
 
-static void migrate(Workspace *work, FieldList *fields, Route route, MessageArgs args, Buffer *storage) {
+static void migrate(Workspace *work, FieldList *fields, Route route, MessageArgs args) {
+  Executor *executor = work->executor;
   const int64_t leaving = route_total(route, false), arriving = route_total(route, true);
   if (!workspace_can_index(work, args.staying + arriving)) return;
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
-    if (migrates(&fields->field[index])) args.row_size += fields->field[index].spec->shape;
+    if (!migrates(&fields->field[index])) continue;
+    message_add(&args, field_view(fields, index, executor->memory.kernel_space, ACCESS_READ),
+                fields->field[index].spec->shape);
   }
   const size_t row_bytes = sizeof(uint64_t) * args.row_size;
-
   args.message = fresh_view(&work->sent, row_bytes * leaving);
-  for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
-    if (!migrates(&fields->field[index])) continue;
-    args.from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ);
-    args.components = fields->field[index].spec->shape;
-    exchange_pack_rows(work->executor, (int)leaving, &args);
-    args.column += args.components;
-  }
-  buffer_resize(&work->received, row_bytes * arriving);
-  exchange_buffers(work->executor, route, row_bytes, &work->sent, &work->received, 0);
+  exchange_pack_rows(executor, (int)leaving, &args);
+  exchange_begin(work, route, row_bytes);
+  exchange_finish(work);
 
   const int nodes = args.staying + (int)arriving;
-  args.message = kernel_view(&work->received, ACCESS_READ);
-  args.column = 0;
-  for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
-    if (!migrates(&fields->field[index])) continue;
-    args.components = fields->field[index].spec->shape;
-    const MessageArgs aside = {.staying = fields->nodes,
-                               .components = args.components,
-                               .from = field_view(fields, index, work->executor->memory.kernel_space, ACCESS_READ),
-                               .to = fresh_components(storage, fields->nodes, args.components)};
-    exchange_join_rows(work->executor, fields->nodes, &aside);
-    args.from = aside.to;
-    args.to = fresh_components(&fields->field[index].buffer, nodes, args.components);
-    exchange_join_rows(work->executor, nodes, &args);
-    args.column += args.components;
+  for (int index = 0, f = 0; index < FIELD_LIST_CAPACITY; index++) {
+    Field *field = &fields->field[index];
+    if (!migrates(field)) continue;
+    Buffer next = buffer_create(&executor->memory, field->buffer.name);
+    const StayArgs stay = {args.first_staying, field->spec->shape, args.order, args.field[f],
+                           fresh_components(&next, nodes, field->spec->shape)};
+    exchange_keep_staying(executor, args.staying, &stay);
+    buffer_swap(&field->buffer, &next);
+    buffer_free(&next);
+    args.field[f] = kernel_view(&field->buffer, ACCESS_UPDATE);
+    args.field[f++].stride = field_stride(nodes);
   }
+  args.message = kernel_view(&work->received, ACCESS_READ);
+  exchange_unpack_rows(executor, (int)arriving, &args);
   field_list_resize(fields, nodes);
   // The first migration moves nearly every node, and later ones a thin layer.
   if (4 * (leaving + arriving) <= nodes) return;
@@ -136,11 +125,11 @@ void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, B
   const int64_t own_work = workspace_scan(work);
   args.work_before = kernel_view(&work->offsets, ACCESS_READ);
 
-  const Cut *cuts = stretches->drawn ? cut_nodes(stretches, &args) : NULL;
-  if (!stretches->drawn || !is_balanced(work, cuts)) {
-    draw_stretches(stretches, &args, (double)own_work);
-    cuts = cut_nodes(stretches, &args);
-  }
+  draw_stretches(stretches, &args, (double)own_work);
+  const Cut *cuts = cut_nodes(stretches, &args);
+  stretches->serves = true;
+  stretches->steps = 0;
+  stretches->first_imbalance = row_length ? 0 : 1;
 
   const Route route = {exchange_array(&work->host, ranks->count, sizeof(Leg)), ranks->count};
   if (!is_ok(work->executor->status)) return;
@@ -149,5 +138,5 @@ void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, B
   const MessageArgs moves = {
       .first_staying = (int)cuts[ranks->rank].node, .staying = route.legs[ranks->rank].sent, .order = args.order};
   route.legs[ranks->rank].sent = 0;
-  if (ranks_complete_route(ranks, route)) migrate(work, set->fields, route, moves, storage);
+  if (ranks_complete_route(ranks, route)) migrate(work, set->fields, route, moves);
 }

@@ -1,18 +1,24 @@
-// Each rank owns the nodes of one stretch of the Hilbert curve. The stretches hold equal work.
+// Each rank owns the nodes of one stretch of the Hilbert curve. The stretches hold equal work
+// when they are drawn, and a node then stays with its rank until they are drawn again.
 #pragma once
 #include "neighbor/node_set.h"
 #include "neighbor/order.h"
 
 typedef struct {
   Workspace *work;
-  bool drawn;
+  bool serves;             // the same on all ranks
+  int steps;               // since they were drawn
+  double first_imbalance;  // after that; 0 until it is known
   Buffer first_keys, cuts;
 } Decomposition;
 
 void decompose_create(Decomposition *stretches, Workspace *work);
 
-// Sends each node, with every field that outlives a step, to the rank of its stretch. `row_length` weighs the nodes,
-// unless it is NULL. It overwrites the order and `storage`.
+// Takes the greatest work of a rank over the mean.
+void decompose_note_step(Decomposition *stretches, double imbalance);
+
+// Draws the stretches, and sends each node, with every field that outlives a step, to the rank of its stretch.
+// `row_length` weighs the nodes, unless it is NULL. It overwrites the order and `storage`.
 void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, Buffer *row_length, Order *order,
                      Buffer *storage);
 

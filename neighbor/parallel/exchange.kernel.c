@@ -3,21 +3,25 @@
 #include "kernels/node_loop.h"
 #include "neighbor/points.h"
 
-KERNEL_FN int item_at(const MessageArgs *args, int k) { return args->order.owner ? READ(int, args->order, k) : k; }
-
 KERNEL_FN void pack_row(const MessageArgs *args, int k) {
-  const int i = item_at(args, k < args->first_staying ? k : k + args->staying);
-  for (int c = 0; c < args->components; c++)
-    WRITE(uint64_t, args->message, (size_t)k * args->row_size + args->column + c) = point_bits(args->from, c, i);
+  const int i = READ(int, args->order, k < args->first_staying ? k : k + args->staying);
+  uint64_t *row = WRITE_SPAN(uint64_t, args->message, (size_t)k * args->row_size, args->row_size);
+  for (int f = 0; f < args->fields; f++) {
+    for (int c = 0; c < args->components[f]; c++) *row++ = point_bits(args->field[f], c, i);
+  }
 }
 ITEM_KERNEL(exchange_pack_rows, MessageArgs, pack_row)
 
-KERNEL_FN void join_row(const MessageArgs *args, int i) {
-  const int k = i - args->staying;
-  for (int c = 0; c < args->components; c++) {
-    point_set_bits(args->to, c, i,
-                   k < 0 ? point_bits(args->from, c, item_at(args, args->first_staying + i))
-                         : READ(uint64_t, args->message, (size_t)k * args->row_size + args->column + c));
+KERNEL_FN void unpack_row(const MessageArgs *args, int k) {
+  const uint64_t *row = READ_SPAN(uint64_t, args->message, (size_t)k * args->row_size, args->row_size);
+  for (int f = 0; f < args->fields; f++) {
+    for (int c = 0; c < args->components[f]; c++) point_set_bits(args->field[f], c, args->staying + k, *row++);
   }
 }
-ITEM_KERNEL(exchange_join_rows, MessageArgs, join_row)
+ITEM_KERNEL(exchange_unpack_rows, MessageArgs, unpack_row)
+
+KERNEL_FN void keep_staying(const StayArgs *args, int i) {
+  const int old = READ(int, args->order, args->first_staying + i);
+  for (int c = 0; c < args->components; c++) point_set_bits(args->to, c, i, point_bits(args->from, c, old));
+}
+ITEM_KERNEL(exchange_keep_staying, StayArgs, keep_staying)

@@ -1,49 +1,59 @@
-// The halo is the ghosts that come from other ranks: their nodes, and their nodes' images. Nearby ranks trade summaries
-// of where their nodes are and how far those reach, and each then sends whichever of its points could pair with them.
+// The halo is the nodes of other ranks that could pair with this rank's. It has copies of those of their fields that
+// passes share, and a copy is sent again only after its field has been written.
 #pragma once
-#include "neighbor/domain.h"
-#include "neighbor/tree.h"
+#include "neighbor/parallel/exchange.h"
+#include "neighbor/parallel/territory.h"
+
+enum { MOST_SHARED = 32, MOST_COPIES = 64 };
+
+// Views of this rank's fields, which lie in a kernel's arguments.
+typedef struct {
+  View *view[MOST_SHARED];
+  int count;
+} SharedViews;
+
+typedef struct {
+  const Buffer *field;
+  bool current;  // as long as the field still has had this many changes
+  unsigned changes;
+  Buffer values;
+} FieldCopy;
 
 typedef struct {
   Workspace *work;
-  int nodes, first;  // of this rank; the halo is numbered from `first`, after those and their images
-  int count, sent;   // points
+  int count, sent;  // nodes
   Route route;
-  Buffer legs, sources, summaries;
+  Buffer sources;
+  FieldCopy copies[MOST_COPIES];
+  int copy_count;
+  MessageArgs arriving;
+  Buffer groups[2];  // of this rank's nodes: those that can have no partner in the halo, and the rest
+  int group_count[2];
 } Halo;
+enum { INTERIOR, BORDER };
 
 void halo_create(Halo *halo, Workspace *work);
 
-// Returns this rank's points and then the halo, in `storage`, which must not hold `own`. It overwrites the tree.
-Points halo_rebuild(Halo *halo, const Domain *domain, Points own, Tree *tree, Buffer *storage);
+// After the territory's survey. Returns the halo's nodes.
+NodeSetView halo_rebuild(Halo *halo, Territory *territory, NodeSetView own);
 
-// After the nodes have taken new indices.
-void halo_rename(Halo *halo, View new_index);
+// After this many nodes have taken new indices, and their fields have followed.
+void halo_rename(Halo *halo, int nodes, View new_index);
 
-// Completes records of `stride` doubles, in which those of this rank's nodes and images are filled.
-void halo_refresh(Halo *halo, Buffer *records, int stride);
+// Starts to bring the copies of these fields up to date. The fields may change at once.
+void halo_begin_refresh(Halo *halo, const SharedViews *shared);
 
-// A summary is a tree of two levels, and then one box of everything.
-enum {
-  SUMMARY_LEAVES = BRANCH * BRANCH,
-  SUMMARY_ROOT = SUMMARY_LEAVES + BRANCH,
-  SUMMARY_BOXES = SUMMARY_ROOT + BRANCH
-};
+// Waits for them, and turns each view to its copy.
+void halo_finish_refresh(Halo *halo, const SharedViews *shared);
 
-typedef struct {
-  TreeView own;  // the leaves of this rank's nodes and ghosts
-  int nodes;
-  View summaries;                // of the peers, end to end
-  View chosen, counts, offsets;  // for each peer and leaf: a bit for each point to send; how many; how many before
-  View sources;                  // the node or ghost behind each point sent
-  View new_index;
-} HaloArgs;
-DECLARE_KERNEL(halo_choose_points, HaloArgs)
-DECLARE_KERNEL(halo_list_points, HaloArgs)
-DECLARE_KERNEL(halo_rename_sources, HaloArgs)
+// The INTERIOR or the BORDER groups, as far as `end`.
+GroupSet halo_groups(Halo *halo, int which, int end);
 
 typedef struct {
-  int stride;
-  View sources, records, message;
-} HaloRecordArgs;
-DECLARE_KERNEL(halo_pack_records, HaloRecordArgs)
+  View sources, marks;  // a double for each group
+  View counts, border_before, groups[2];
+} BorderArgs;
+DECLARE_KERNEL(halo_clear_marks, BorderArgs)
+DECLARE_KERNEL(halo_mark_border, BorderArgs)
+DECLARE_KERNEL(halo_count_border, BorderArgs)
+DECLARE_KERNEL(halo_list_groups, BorderArgs)

@@ -48,6 +48,7 @@ KERNEL_FN void record_head(Record *r, Head *head) {
       record_real(r, &head->gas);
 }
 
+#define HEAD_SHARES PRESSURE, FIXED_VELOCITY, EXPOSURE, WITH(LIQUIDS, ACCELERATION)
 KERNEL_FN Head load_head(const HydroView *hydro, Nodes n) {
   const View *field = hydro->field.of;
   const Head head = {load(field[PRESSURE], n) / load(field[DENSITY], n), load_vec(field[ACCELERATION], n),

@@ -2,7 +2,8 @@
 #include "physics/terms/switches.h"
 
 #define PASS cullen_dehnen_pass
-#define READS POSITION, VELOCITY, MASS, DENSITY, SOUND_SPEED, DIVERGENCE, VELOCITY_GRADIENT, SCALE_READS
+#define SHARES POSITION, VELOCITY, MASS, SOUND_SPEED, DIVERGENCE, SCALE_READS
+#define READS DENSITY, VELOCITY_GRADIENT
 #define WRITES ALPHA, PEAK_ALPHA, LAST_DIVERGENCE
 typedef PassArgs Args;  // tau is the time between the last two velocity gradients that this pass saw
 

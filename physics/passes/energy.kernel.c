@@ -4,7 +4,8 @@
 #include "physics/terms/pair_force.h"
 
 #define PASS energy_pass
-#define READS END_READS, FLOW_READS, ACCELERATION, ENERGY_RATE
+#define SHARES END_SHARES, ACCELERATION, WITH(COMPATIBLE_WEIGHTED, ENERGY_RATE)
+#define READS FLOW_READS
 #define WRITES COMPATIBLE_ENERGY_RATE, FLOW_WRITES
 typedef PassArgs Args;
 

@@ -3,7 +3,8 @@
 #include "physics/terms/pair_force.h"
 
 #define PASS force_pass
-#define READS END_READS, ENERGY
+#define SHARES END_SHARES, ENERGY
+#define READS FIXED_VELOCITY
 #define WRITES ACCELERATION, POSITION_RATE, ENERGY_RATE, CONDUCTION_RATE, VISCOUS_PRESSURE
 typedef PassArgs Args;
 #ifndef SPH_SINGLE

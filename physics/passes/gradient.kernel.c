@@ -7,9 +7,8 @@
 #include "physics/terms/gradient_sums.h"
 
 #define PASS gradient_pass
-#define READS                                                                                             \
-  POSITION, VELOCITY, MASS, ACCELERATION, FIXED_VELOCITY, STRESS, SHEAR_MODULUS, SCALE_READS, BOND_READS, \
-      FOR_FORCE_READS, FLOW_READS
+#define SHARES POSITION, VELOCITY, MASS, DENSITY, SCALE_READS, BOND_SHARES, HEAD_SHARES
+#define READS STRESS, SHEAR_MODULUS, FOR_FORCE_READS, FLOW_READS
 #define WRITES FOR_FORCE_WRITES, FLOW_WRITES, EXPOSURE, STRESS_RATE, CORRECTED_STRESS
 typedef PassArgs Args;
 

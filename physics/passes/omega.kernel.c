@@ -2,7 +2,8 @@
 #include "physics/terms/gradient_sums.h"
 
 #define PASS omega_pass
-#define READS POSITION, SCALE_READS, FOR_FORCE_READS
+#define SHARES POSITION, SCALE_READS
+#define READS FOR_FORCE_READS
 #define WRITES FOR_FORCE_WRITES
 typedef PassArgs Args;
 

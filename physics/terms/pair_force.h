@@ -32,9 +32,9 @@ KERNEL_FN void record_end(Record *r, Form form, End *end) {
   if (form & DAMAGEABLE) record_bond(r, &end->bond);
 }
 
-#define END_READS                                                                                                    \
+#define END_SHARES                                                                                                   \
   POSITION, VELOCITY, MASS, DENSITY, PRESSURE, INVERSE_OMEGA, FIXED_VELOCITY, STRESS, CORRECTED_STRESS, SCALE_READS, \
-      VISCOUS_READS, BOND_READS
+      VISCOUS_READS, BOND_SHARES
 KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   const View *field = hydro->field.of;
   end->x = load_position(field[POSITION], n);

@@ -83,6 +83,24 @@ static void limit_step(Simulation *simulation, double dt, const char *name) {
   if (dt < simulation->dt) simulation->dt = dt, simulation->dt_limit = name;
 }
 
+// The ranks' balance rides along, to save a collective.
+static bool combine_votes(Simulation *simulation, double vote[VOTE_COUNT]) {
+  Ranks *ranks = simulation->executor->ranks;
+  Neighbors *neighbors = &simulation->solver->neighbors;
+  if (ranks->count == 1) return is_ok(ranks->status);
+  enum { ALL_PAIRS, VOTE, MOST_PAIRS = VOTE + VOTE_COUNT, COUNT };
+  double values[COUNT];
+  values[ALL_PAIRS] = values[MOST_PAIRS] = (double)pair_list_count(&neighbors->pairs);
+  memcpy(values + VOTE, vote, sizeof *vote * VOTE_COUNT);
+  if (!ranks_reduce(ranks, values, VOTE + VOTE_RATE, COUNT - VOTE - VOTE_RATE)) return false;
+  memcpy(vote, values + VOTE, sizeof *vote * VOTE_COUNT);
+  const double imbalance = values[ALL_PAIRS] > 0 ? values[MOST_PAIRS] * ranks->count / values[ALL_PAIRS] : 1;
+  decompose_note_step(&neighbors->stretches, imbalance);
+  simulation->pair_imbalance = fmax(simulation->pair_imbalance, imbalance);
+  simulation->halo_sum += neighbors->halo.count;
+  return true;
+}
+
 double choose_time_step(Simulation *simulation, double goal_time) {
   const Stepping *stepping = &simulation->settings.stepping;
   VoteArgs args = vote_args(simulation);
@@ -91,7 +109,7 @@ double choose_time_step(Simulation *simulation, double goal_time) {
   for (Limit own = 0; own < LIMIT_COUNT; own++) {
     if (result[VOTE_RATE + own] == INFINITY) report_not_finite(simulation);
   }
-  if (!ranks_reduce(simulation->executor->ranks, result, 1, VOTE_COUNT - 1)) return simulation->time;
+  if (!combine_votes(simulation, result)) return simulation->time;
   simulation->neighbor_sum += result[VOTE_NEIGHBORS] / (double)simulation->nodes;
 
   const double *rate = result + VOTE_RATE;

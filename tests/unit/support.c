@@ -64,6 +64,7 @@ void cloud_create(Cloud *cloud, Executor *executor, const Domain *domain, int no
 }
 
 void cloud_rebuild(Cloud *cloud) {
+  neighbors_decompose(&cloud->neighbors);
   neighbors_make_ghosts(&cloud->neighbors);
   neighbors_sort(&cloud->neighbors);
   neighbors_search(&cloud->neighbors);

@@ -123,7 +123,7 @@ static void check_supports(Executor *executor, Domain domain, int nodes, PlaceNo
   const PairProbeArgs args = {field_view(fields, CLOUD_POSITION, space, ACCESS_READ),
                               field_view(fields, CLOUD_INVERSE_H, space, ACCESS_READ),
                               fresh_components(&out, nodes, PROBE_SUMS)};
-  neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), all_groups(nodes), &args);
+  neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), all_groups(nodes), &args, NULL);
   assert_ok(executor);
 
   double *expected = calloc((size_t)nodes * PROBE_SUMS, sizeof(double));
@@ -195,7 +195,7 @@ static void check_giant_support(Executor *executor) {
                           field_view(&cloud.fields, CLOUD_INVERSE_H, space, ACCESS_READ),
                           kernel_view(&out, ACCESS_UPDATE)};
     args.out.stride = field_stride(NODES);
-    neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), sets[partial], &args);
+    neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), sets[partial], &args, NULL);
     assert_ok(executor);
     const double *count = buffer_view(&out, SPACE_HOST, ACCESS_READ).data;
     const double *inverse_h = field_on_host(&cloud.fields, CLOUD_INVERSE_H, ACCESS_READ);

@@ -54,6 +54,12 @@ static void *expose(Memory *memory, void *data) {
   return data;
 }
 
+static void pin(Memory *memory, void *data, size_t bytes) {
+  gpu_check(memory->status,
+            bytes ? GPU(HostRegister)(data, bytes, GPU(HostRegisterDefault)) : GPU(HostUnregister)(data),
+            "pinning host memory");
+}
+
 static __global__ void probe_kernel() {}
 
 static void name_device(char *text, size_t size, const GpuProperties &properties, int device) {
@@ -84,7 +90,7 @@ static bool find_devices(Executor *executor, GpuProperties *properties) {
 }
 
 bool BACKEND_SYMBOL(device_open)(Executor *executor) {
-  static const DeviceMemory device_memory = {allocate, release, copy, prefetch, expose};
+  static const DeviceMemory device_memory = {allocate, release, copy, prefetch, expose, pin};
   Status *status = executor->status;
   size_t free_bytes = 0, total_bytes = 0;
   GpuProperties properties = {};

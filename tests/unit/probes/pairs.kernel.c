@@ -2,6 +2,7 @@
 #include "tests/unit/probes/probes.h"
 
 #define PASS probe_pass
+#define SHARES (-1)
 #define READS (-1)
 #define WRITES (-1)
 typedef PairProbeArgs Args;
