@@ -21,8 +21,12 @@ else()
 endif()
 target_link_libraries(fuzz_deck PRIVATE sph_app)
 
-# Its test compiles it, without sanitizers. This gives clang-tidy a command for it.
+# Their tests compile them, without sanitizers. This gives clang-tidy a command for each.
 add_library(file_system OBJECT EXCLUDE_FROM_ALL restart/file_system.c)
+if(MPI_C_FOUND)
+  add_library(network OBJECT EXCLUDE_FROM_ALL ranks/network.c)
+  target_link_libraries(network PRIVATE sph_mpi)
+endif()
 
 if(TARGET sph_test_libraries)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
