@@ -7,20 +7,17 @@
 
 #ifdef SPH_EMULATED
 #include "kernels/device/emulated/emulator.h"
-#endif
-
+#define view_address(view, access, offset, bytes) emulated_address(view, access, offset, bytes, SOURCE_LINE)
+#else
 // Code outside the back ends is never hot, so it is always checked.
 KERNEL_FN void *view_address(View view, Access access, size_t offset, size_t bytes) {
-#if defined(SPH_EMULATED)
-  return emulated_address(view, access, offset, bytes);
-#else
 #if !defined(SPH_BACKEND) || (defined(SPH_CHECKED) && !defined(SPH_GPU))
   if (!view_check(view, SPACE_HOST, access, offset, bytes)) return view_refusal(bytes);
 #endif
   (void)access, (void)bytes;
   return (char *)view.data + offset;
-#endif
 }
+#endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot stand in parentheses
 // `count` elements of a view, from `index` on; and one element.

@@ -2,6 +2,9 @@
 //
 // Either header below gives DEVICE_KERNEL(name, Args, body), where body(const Args *, const int64_t index[3]) is one
 // thread's work; block_size_limit(executor, name); and launch_on_mesh(executor, name, mesh, args).
+//
+// Both also give next_trip() and end_trips(), which only the emulator's counts heed. They start the body of a loop that
+// holds a branch or a loop in which lanes part, and follow that loop.
 #pragma once
 #include "kernels/device/mesh_index.h"
 #include "kernels/device/runtime.h"

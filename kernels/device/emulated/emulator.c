@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/device/emulated/count_log.h"
+
 // Stands before the data of each allocation.
 typedef struct {
   _Alignas(64) uint64_t *last_writer;  // of each 4 bytes: a thread's number, counted over all launches
@@ -13,6 +15,7 @@ static _Thread_local struct {
   Status *status;
   const char *kernel;
   uint64_t base, number;
+  WarpTrace *trace;  // NULL unless its warp is counted
 } current;
 
 // Explicit device memory is handed out under an address that no process can map, so host code that follows it dies.
@@ -30,6 +33,7 @@ static void *allocate(Memory *memory, size_t bytes, const char *name) {
     return NULL;
   }
   header->last_writer = last_writer;
+  count_log_event(memory->status, "allocation", name, (int64_t)bytes);
   return flip(memory, memset(header + 1, 0xff, bytes));  // NaN, or -1
 }
 
@@ -39,6 +43,9 @@ static void release(Memory *memory, void *data) {
 }
 
 static void copy(Memory *memory, void *to, const void *from, size_t bytes, Space destination) {
+  count_log_event(memory->status, "copy", destination == SPACE_DEVICE ? "to the device" : "to the host",
+                  (int64_t)bytes);
+  count_log_event(memory->status, "wait", "copy", 0);
   if (destination == SPACE_DEVICE) {
     memcpy(flip(memory, to), from, bytes);
   } else {
@@ -47,10 +54,15 @@ static void copy(Memory *memory, void *to, const void *from, size_t bytes, Space
 }
 
 static void prefetch(Memory *memory, void *data, size_t bytes, Space destination) {
-  (void)memory, (void)data, (void)bytes, (void)destination;
+  (void)data;
+  if (bytes) count_log_event(memory->status, "copy", "prefetch", (int64_t)bytes);
+  if (destination == SPACE_HOST) count_log_event(memory->status, "wait", "prefetch", 0);
 }
 
-static void *expose(Memory *memory, void *data) { return flip(memory, data); }
+static void *expose(Memory *memory, void *data) {
+  count_log_event(memory->status, "wait", "message", 0);
+  return flip(memory, data);
+}
 
 const DeviceMemory emulated_memory = {allocate, release, copy, prefetch, expose};
 
@@ -66,12 +78,23 @@ static void note_write(View view, Header *header, Access access, size_t offset, 
   }
 }
 
-void *emulated_address(View view, Access access, size_t offset, size_t bytes) {
+void *emulated_address(View view, Access access, size_t offset, size_t bytes, const char *site) {
   if (!view.owner) fail(current.status, STATUS_RUN_FAILED, "%s used a view that no owner gave it", current.kernel);
   if (!view.owner || !view_check(view, SPACE_DEVICE, access, offset, bytes)) return view_refusal(bytes);
   char *data = flip(view.owner->memory, view.data);
   if (access & ACCESS_WRITE) note_write(view, (Header *)data - 1, access, offset, bytes);
+  // Four times the start aligns an allocation to 256 bytes, as a GPU does.
+  if (current.trace)
+    warp_trace_add(current.trace, site, 4 * (uintptr_t)data + offset, (int)bytes, access & ACCESS_WRITE);
   return data + offset;
+}
+
+void emulated_next_trip(void) {
+  if (current.trace) current.trace->trip++;
+}
+
+void emulated_end_trips(void) {
+  if (current.trace) current.trace->trip = 0;
 }
 
 void *emulated_data(View view, Access access) {
@@ -82,6 +105,13 @@ static void split_index(int64_t index, int64_t nx, int64_t ny, unsigned *place) 
   place[0] = index % nx, place[1] = index / nx % ny, place[2] = index / nx / ny;
 }
 
+// One warp from each stretch of the launch, at a place that keeps in step with no pattern of the lattice.
+static bool is_sampled(int64_t warp, int64_t warps) {
+  enum { SAMPLED_WARPS = 128 };
+  const int64_t stretch = (warps + SAMPLED_WARPS - 1) / SAMPLED_WARPS;
+  return warp % stretch == warp / stretch * 2654435761 % 65521 % stretch;
+}
+
 void emulated_launch(Executor *executor, const char *name, EmulatedThread *thread, const ThreadMesh *mesh,
                      const void *args) {
   const int64_t blocks = mesh->grid[0] * mesh->grid[1] * mesh->grid[2];
@@ -89,16 +119,30 @@ void emulated_launch(Executor *executor, const char *name, EmulatedThread *threa
   const uint64_t base = executor->threads_launched,
                  prime = 4294967291u;  // above any count of blocks, so it permutes them
   executor->threads_launched += blocks * threads + 1;
+  const bool counting = count_log_is_on();
+  const int block_warps = (threads + WARP_LANES - 1) / WARP_LANES;
+  WarpCounts sample = {0};
 #pragma omp parallel for num_threads(executor->options.threads) if (blocks > 8) schedule(dynamic)
   for (int64_t turn = 0; turn < blocks; turn++) {
     const int64_t block = (int64_t)((turn * prime + base) % blocks);
     unsigned block_place[3], thread_place[3];
     split_index(block, mesh->grid[0], mesh->grid[1], block_place);
     current.status = executor->status, current.kernel = name, current.base = base;
+    WarpTrace trace = {0};
     for (int k = threads - 1; k >= 0; k--) {
+      current.trace =
+          counting && is_sampled(block * block_warps + k / WARP_LANES, blocks * block_warps) ? &trace : NULL;
+      trace.lane = k % WARP_LANES;
+      trace.trip = 0;
       current.number = base + 2 + block * threads + k;
       split_index(k, mesh->block[0], mesh->block[1], thread_place);
       thread(args, mesh, block_place, thread_place);
+      if (current.trace && trace.lane == 0) {
+#pragma omp critical
+        warp_trace_replay(&trace, &sample);
+      }
+      current.trace = NULL;
     }
   }
+  if (counting) count_log_launch(executor->status, name, blocks * block_warps, &sample);
 }

@@ -17,3 +17,5 @@ static inline int block_size_limit(const Executor *executor, EmulatedThread *ker
 }
 
 #define launch_on_mesh emulated_launch
+#define next_trip emulated_next_trip
+#define end_trips emulated_end_trips

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "kernels/device/emulated/count_log.h"
 #include "kernels/device/emulated/emulator.h"
 
 bool device_open_emulated(Executor *executor) {
@@ -17,7 +18,16 @@ bool device_open_emulated(Executor *executor) {
   return true;
 }
 
-void device_enter_phase_emulated(Executor *executor, const char *name) { (void)executor, (void)name; }
+void device_enter_phase_emulated(Executor *executor, const char *name) {
+  count_log_event(executor->status, "wait", "phase", 0);
+  if (name) count_log_event(executor->status, "phase", name, 0);
+}
+
+// A radix sort reads the keys once for its histograms, and then moves keys and values once for each 8 bits.
+static int64_t bytes_of_sort(const DeviceSort *sort) {
+  const int64_t key = sizeof(uint64_t), value = sizeof(int), passes = (sort->bits + 7) / 8;
+  return sort->count * (key + passes * 2 * (key + value));
+}
 
 static int by_key_then_place(const void *a, const void *b, void *keys) {
   const int i = *(const int *)a, j = *(const int *)b;
@@ -31,6 +41,7 @@ void device_sort_emulated(Executor *executor, const DeviceSort *sort) {
   int *values = emulated_data(sort->values, ACCESS_READ),
       *sorted_values = emulated_data(sort->sorted_values, ACCESS_WRITE);
   if (!is_ok(executor->status)) return;
+  count_log_event(executor->status, "library", "sort", bytes_of_sort(sort));
   for (int i = 0; i < sort->count; i++) sorted_keys[i] = keys[i] << (64 - sort->bits), sorted_values[i] = i;
   qsort_r(sorted_values, sort->count, sizeof(int), by_key_then_place, sorted_keys);
   for (int i = 0; i < sort->count; i++)
@@ -41,6 +52,7 @@ void device_scan_emulated(Executor *executor, View values, View sums, int count)
   const int64_t *value = emulated_data(values, ACCESS_READ);
   int64_t *sum = emulated_data(sums, ACCESS_WRITE);
   if (!is_ok(executor->status)) return;
+  count_log_event(executor->status, "library", "scan", 2 * (int64_t)sizeof(int64_t) * count);
   for (int i = 0; i < count; i++) sum[i] = i ? sum[i - 1] + value[i - 1] : 0;
 }
 
@@ -56,6 +68,8 @@ void device_reduce_emulated(Executor *executor, const DeviceReduce *reduce) {
   double *doubles = emulated_data(reduce->doubles, ACCESS_UPDATE);
   const int *bounds = emulated_data(reduce->bounds, ACCESS_READ);
   if (!is_ok(executor->status)) return;
+  count_log_event(executor->status, "library", "reduce",
+                  (int64_t)sizeof(double) * (bounds[reduce->end] - bounds[reduce->first]));
   for (int k = reduce->first; k < reduce->end; k++) {
     doubles[k] = reduce_range(doubles + bounds[k], bounds[k + 1] - bounds[k], reduce->is_sum);
   }

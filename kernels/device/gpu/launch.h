@@ -8,3 +8,6 @@
     int64_t index[3];                                                                                                 \
     if (mesh_index(&mesh, block, thread, index)) body(&args, index);                                                  \
   }
+
+#define next_trip() ((void)0)
+#define end_trips() ((void)0)

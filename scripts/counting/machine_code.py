@@ -1,0 +1,113 @@
+"""Warp instructions: each loop of a kernel's sm_90 machine code, times the trips that the emulator counted."""
+
+import math
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from counting.step import Kernel
+
+ACCESSES = ("LDG", "STG", "ATOMG", "REDG")
+IN_DOUBLE = ("DADD", "DMUL", "DFMA", "DSETP")
+
+
+@dataclass
+class Instruction:
+    operation: str  # such as LDG.E.64
+    lines: set[str]  # the source lines that it was inlined through
+    loop_start: int | None  # if it branches back
+
+    @property
+    def bytes_accessed(self) -> int:
+        if not self.operation.startswith(ACCESSES):
+            return 0
+        bits = re.search(r"\.[USF]?(8|16|64|128)\b", self.operation)
+        return int(bits[1]) // 8 if bits else 4
+
+
+def short_line(line: str) -> str:
+    """The two programs may have been built in different folders."""
+    return "/".join(line.split("/")[-2:])
+
+
+def run_tool(name: str, *arguments: str | Path, folder: str) -> str:
+    cuda = Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "bin")
+    tool = shutil.which(name) or shutil.which(name, path=cuda)
+    if not tool:
+        raise LookupError(f"{name} is neither on the PATH nor in {cuda}")
+    return subprocess.run([tool, *arguments], cwd=folder, capture_output=True, text=True, check=False).stdout
+
+
+def parse(listing: str) -> list[Instruction]:
+    code: list[Instruction] = []
+    labels: dict[str, int] = {}
+    lines: set[str] = set()
+    new_lines: set[str] = set()
+    for text in listing.splitlines():
+        if source := re.search(r'//## File "(.*?)", line (\d+)', text):
+            new_lines.add(short_line(f"{source[1]}:{source[2]}"))
+        elif label := re.match(r"(\.L_\w+):", text):
+            labels[label[1]] = len(code)
+        elif found := re.match(r"\s+/\*\w+\*/\s+(?:@\S+\s+)?([\w.]+)(?:.*`\((\S+)\))?", text):
+            lines, new_lines = new_lines or lines, set()
+            if found[1] != "NOP":
+                code.append(Instruction(found[1], lines, labels.get(found[2]) if found[1].startswith("BRA") else None))
+    return code
+
+
+def disassemble(program: Path, names: list[str]) -> dict[str, list[Instruction]]:
+    """Raises LookupError, with the reason, if it cannot."""
+    found = {}
+    with tempfile.TemporaryDirectory() as folder:
+        run_tool("cuobjdump", "-xelf", "sm_90", program, folder=folder)
+        for cubin in Path(folder).iterdir():
+            contents = cubin.read_bytes()
+            if not any(name.encode() in contents for name in names):
+                continue
+            listing = run_tool("nvdisasm", "--print-code", "--print-line-info-inline", cubin, folder=folder)
+            for function in listing.split("\n.text.")[1:]:
+                for name in names:
+                    if re.match(rf"(_Z\d+)?{name}(_kernel)?[\d:]", function):
+                        found[name] = parse(function)
+    if missing := [name for name in names if name not in found]:
+        raise LookupError(f"{program} holds no sm_90 code for {missing[0]}")
+    return found
+
+
+def loops_of(code: list[Instruction]) -> list[range]:
+    """Outer loops first."""
+    ends = {step.loop_start: k + 1 for k, step in enumerate(code) if step.loop_start is not None}
+    return sorted((range(start, end) for start, end in ends.items()), key=len, reverse=True)
+
+
+def executions(kernel: Kernel, code: list[Instruction]) -> list[float]:
+    """How often each instruction is issued. Both sides of a branch count, unless one is a loop that never ran."""
+    loops = loops_of(code)
+    innermost = {k: loop for loop in loops for k in loop}
+    trips = dict.fromkeys(loops, 0.0)
+    for (line, writes), site in kernel.sites.items():
+        moved: Counter[range] = Counter()
+        for k, loop in innermost.items():
+            if short_line(line) in code[k].lines and code[k].operation.startswith("LDG") != writes:
+                moved[loop] += code[k].bytes_accessed
+        # An unrolled loop holds the line several times, and takes the trips of its remainder too.
+        for loop, size in (+moved).most_common(1):
+            copies = math.ceil(size / round(site["bytes"] / site["visits"]))
+            trips[loop] = max(trips[loop], site["visits"] / copies)
+    times = [float(kernel.warps)] * len(code)
+    for loop in loops:
+        # Nothing counts the trips of a loop without accesses of its own, so it runs once each time it is reached.
+        if any(code[k].bytes_accessed for k in loop if innermost[k] == loop):
+            times[loop.start : loop.stop] = [trips[loop]] * len(loop)
+    return times
+
+
+def count_instructions(kernel: Kernel, code: list[Instruction]) -> tuple[float, float]:
+    """All, and those in double precision."""
+    times = executions(kernel, code)
+    return sum(times), sum(n for n, step in zip(times, code, strict=True) if step.operation.startswith(IN_DOUBLE))
