@@ -43,6 +43,13 @@ def run_tool(name: str, *arguments: str | Path, folder: str) -> str:
     return subprocess.run([tool, *arguments], cwd=folder, capture_output=True, text=True, check=False).stdout
 
 
+def listing_of(path: Path) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        run_tool("cuobjdump", "-xelf", "sm_90", path, folder=folder)
+        options = ("--print-code", "--print-line-info-inline")
+        return "".join(run_tool("nvdisasm", *options, cubin, folder=folder) for cubin in Path(folder).iterdir())
+
+
 def parse(listing: str) -> list[Instruction]:
     code: list[Instruction] = []
     labels: dict[str, int] = {}
@@ -60,22 +67,19 @@ def parse(listing: str) -> list[Instruction]:
     return code
 
 
-def disassemble(program: Path, names: list[str]) -> dict[str, list[Instruction]]:
-    """Raises LookupError, with the reason, if it cannot."""
+def disassemble(build: Path, names: list[str]) -> dict[str, list[Instruction]]:
+    """From the build's objects, since in the program the two precisions of a pass have one name. Raises LookupError."""
     found = {}
-    with tempfile.TemporaryDirectory() as folder:
-        run_tool("cuobjdump", "-xelf", "sm_90", program, folder=folder)
-        for cubin in Path(folder).iterdir():
-            contents = cubin.read_bytes()
-            if not any(name.encode() in contents for name in names):
-                continue
-            listing = run_tool("nvdisasm", "--print-code", "--print-line-info-inline", cubin, folder=folder)
-            for function in listing.split("\n.text.")[1:]:
-                for name in names:
-                    if re.match(rf"(_Z\d+)?{name}(_kernel)?[\d:]", function):
-                        found[name] = parse(function)
+    for path in build.rglob("*.cu.o"):
+        contents = path.read_bytes()
+        if not any(name.encode() in contents for name in names):
+            continue
+        for function in listing_of(path).split("\n.text.")[1:]:
+            for name in names:
+                if re.match(rf"(_Z\d+)?{name}(_kernel)?[\d:]", function):
+                    found[name] = parse(function)
     if missing := [name for name in names if name not in found]:
-        raise LookupError(f"{program} holds no sm_90 code for {missing[0]}")
+        raise LookupError(f"{build} holds no sm_90 code for {missing[0]}")
     return found
 
 
