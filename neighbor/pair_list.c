@@ -28,3 +28,6 @@ PairListView pair_list_view(PairList *pairs, Access access) {
 int64_t pair_list_count(PairList *pairs) {
   return executor_scan(pairs->work->executor, &pairs->row_length, &pairs->work->offsets, pairs->nodes);
 }
+
+// 58 partners lie in about 15 leaves. Coarse steps keep the size the same from one search to the next.
+int pair_list_most_hits(double mean_partners) { return 32 * (1 + (int)fmin(mean_partners / 96, 7)); }

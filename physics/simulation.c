@@ -159,7 +159,10 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
   const double entries = nodes * partners * (features & PAIRS_ONCE ? 0.6 : 1.1);
   const bool thread_a_pair = executor_has_device(executor) && (features & PAIRS_ONCE);
   // A device's scratch holds each thread's part of a reduction, or each node's atomic sums: two tensors and a few more.
-  if (executor_has_device(executor)) components += thread_a_pair ? 3 * SHAPE_TENSOR : TOTAL_COUNT;
+  // In the search it holds each node's hits, as ints, and beside it are a quarter as many leaves.
+  const double hits = pair_list_most_hits(1.1 * partners) / 2.0;
+  if (executor_has_device(executor))
+    components += fmax(thread_a_pair ? 3 * SHAPE_TENSOR : TOTAL_COUNT, hits) + hits / 4;
   // A CPU's entries are half an int, and their tables take a quarter as much again.
   const double ints_an_entry = thread_a_pair ? 2 : executor_has_device(executor) ? 1 : 0.625;
   const bool single = executor->options.precision == PRECISION_MIXED;

@@ -1,82 +1,163 @@
-// The search on a device. Each node's thread walks the tree twice: once to count its row, and once to fill it.
-#include "neighbor/pair_list.h"
-
+// The search on a device. One thread walks the tree for a batch of nodes, and lists the leaves within reach. Each
+// node's thread then tests the points of those leaves, and keeps its *hits*: the leaves with partners, and a mask for
+// each. Once the rows have their places, it fills its own from the hits.
+//
+// Lists and hits have fixed room. A node whose batch reaches too many leaves, as with a huge support or a jump of the
+// curve, walks the tree alone to count its row. It does so to fill the row too, as does one with too many hits.
 #include "kernels/backend.h"
-#include "kernels/node_loop.h"
+#include "neighbor/device/leaves.h"
 
-// Rows are laid out in groups of `width`, interleaved, each group as long as its longest row.
-typedef struct {
-  TreeView tree;
-  PairListView pairs;
-  View group_length;
-  int width;
-} RowArgs;
+// A hit holds a mask of the leaf's points in its low bits, and above them the leaf's slot in the batch's list.
+enum { MASK_OF_HIT = (1 << BRANCH) - 1, WALKS_ALONE = 0 };  // the last stands in for a node's first hit
 
-KERNEL_FN void visit_row(const RowArgs *args, int point, bool filling) {
-  const TreeView *tree = &args->tree;
-  const PairListView *pairs = &args->pairs;
-  const int i = (int)point_get(tree->points, POINT_NODE, point);
-  if (i >= pairs->nodes) return;
-  const int tile_first = i - i % pairs->tile;
-  const int64_t start =
-      filling ? args->width * READ(int64_t, pairs->group_start, i / args->width) + i % args->width : 0;
-  const Bounds own = bounds_of_points(tree, batch_at(point));
+// Interleaved, as rows are.
+KERNEL_FN size_t hit_index(const RowArgs *args, int node, int hit) {
+  return ((size_t)(node / INTERLEAVED_ROWS) * args->most_hits + hit) * INTERLEAVED_ROWS + node % INTERLEAVED_ROWS;
+}
 
-  int length = 0;
+KERNEL_FN size_t leaf_index(const RowArgs *args, int node, int slot) {
+  return (size_t)(node / BATCH_NODES) * args->most_leaves + slot;
+}
+
+KERNEL_FN int count_bits(unsigned bits) {
+#ifdef SPH_GPU_CODE
+  return (int)__popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
+KERNEL_FN void raise_atomically(int64_t *to, int64_t value) {
+#ifdef SPH_GPU_CODE
+  atomicMax((unsigned long long *)to, (unsigned long long)value);
+#else
+  int64_t seen = __atomic_load_n(to, __ATOMIC_RELAXED);
+  while (value > seen && !__atomic_compare_exchange_n(to, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+    continue;
+#endif
+}
+
+KERNEL_FN void walk_for_batch(const RowArgs *args, const int64_t *index) {
+  const int batch = (int)index[0], first = batch * BATCH_NODES, nodes = args->pairs.nodes;
+  const int end = first + BATCH_NODES < nodes ? first + BATCH_NODES : nodes;
+  list_leaves(args, batch, bounds_of_nodes(args, first, end));
+  // The groups that start in this batch; the scan also reads one after the last.
+  const int end_group = (end + args->width - 1) / args->width + (end == nodes);
+  for (int group = (first + args->width - 1) / args->width; group < end_group; group++) {
+    WRITE(int64_t, args->group_length, group) = 0;
+  }
+}
+DEVICE_KERNEL(list_leaves_kernel, RowArgs, walk_for_batch)
+
+KERNEL_FN void count_row(const RowArgs *args, const int64_t *index) {
+  const int i = (int)index[0], listed = READ(int, args->leaf_counts, i / BATCH_NODES);
+  const bool alone = listed > args->most_leaves;
+  const Seeker seeker = seeker_of(args, i);
   Walk walk;
-  walk_begin(tree, own, &walk);
-  for (int leaf; (leaf = walk_next(tree, own, &walk)) >= 0;) {
-    for (int k = leaf * BRANCH; k < (leaf + 1) * BRANCH; k++) {
-      const Bounds other = bounds_of_points(tree, batch_at(k));
-      const Vec apart = vec_sub(own.lo, other.lo);
-      if (!is_pair(apart, own.radius_squared, other.radius_squared)) continue;
-      if (tree->ellipsoids &&
-          !is_ellipsoid_pair(apart, sym_at(tree->points, POINT_METRIC, point), sym_at(tree->points, POINT_METRIC, k)))
-        continue;
-      const int j = (int)point_get(tree->points, POINT_NODE, k);
-      if (j >= tile_first && j <= i) continue;  // the earlier nodes of this tile list their pairs with this one
-      const int64_t entry = start + (int64_t)args->width * length++;
-      if (filling) WRITE(int, pairs->partner, entry) = j;
-      if (filling && args->width == 1) WRITE(int, pairs->row_of_entry, entry) = i;
+  if (alone) walk_begin(&args->tree, seeker.bounds, &walk);
+  int length = 0, hits = 0;
+  for (int slot = 0; alone || slot < listed; slot++) {
+    next_trip();
+    const int leaf =
+        alone ? walk_next(&args->tree, seeker.bounds, &walk) : READ(int, args->leaves, leaf_index(args, i, slot));
+    if (leaf < 0) break;
+    const unsigned partners = partners_in_leaf(args, &seeker, leaf);
+    if (partners && !alone && hits < args->most_hits) {
+      WRITE(unsigned, args->hits, hit_index(args, i, hits)) = (unsigned)slot << BRANCH | partners;
+    }
+    hits += partners != 0;
+    length += count_bits(partners);
+  }
+  end_trips();
+  if (alone || hits == 0 || hits > args->most_hits) WRITE(unsigned, args->hits, hit_index(args, i, 0)) = WALKS_ALONE;
+  WRITE(int, args->pairs.row_length, i) = length;
+  raise_atomically(ATOMIC_SPAN(int64_t, args->group_length, i / args->width, 1), length);
+}
+DEVICE_KERNEL(count_rows_kernel, RowArgs, count_row)
+
+KERNEL_FN int node_at(const RowArgs *args, int point) { return (int)point_get(args->tree.points, POINT_NODE, point); }
+
+// A trip an entry, not a trip a hit, keeps the lanes busy and their stores adjacent.
+KERNEL_FN void fill_from_hits(const RowArgs *args, int i, int64_t entry, int64_t end) {
+  unsigned partners = 0;
+  for (int hits = 0, leaf = 0; entry < end; entry += args->width, partners &= partners - 1) {
+    next_trip();
+    if (!partners) {
+      const unsigned hit = READ(unsigned, args->hits, hit_index(args, i, hits++));
+      leaf = READ(int, args->leaves, leaf_index(args, i, (int)(hit >> BRANCH)));
+      partners = hit & MASK_OF_HIT;
+    }
+    WRITE(int, args->pairs.partner, entry) = node_at(args, leaf * BRANCH + lowest_bit(partners));
+  }
+  end_trips();
+}
+
+KERNEL_FN void fill_from_walk(const RowArgs *args, int i, int64_t entry, int64_t end) {
+  const Seeker seeker = seeker_of(args, i);
+  Walk walk;
+  walk_begin(&args->tree, seeker.bounds, &walk);
+  while (entry < end) {
+    next_trip();
+    const int leaf = walk_next(&args->tree, seeker.bounds, &walk);
+    if (leaf < 0) break;
+    for (unsigned left = partners_in_leaf(args, &seeker, leaf); left && entry < end; left &= left - 1) {
+      WRITE(int, args->pairs.partner, entry) = node_at(args, leaf * BRANCH + lowest_bit(left));
+      entry += args->width;
     }
   }
-  if (!filling) WRITE(int, pairs->row_length, i) = length;
+  end_trips();
 }
 
-KERNEL_FN void count_row(const RowArgs *args, const int64_t *index) { visit_row(args, (int)index[0], false); }
-KERNEL_FN void fill_row(const RowArgs *args, const int64_t *index) { visit_row(args, (int)index[0], true); }
-DEVICE_KERNEL(count_rows_kernel, RowArgs, count_row)
+KERNEL_FN void fill_row(const RowArgs *args, const int64_t *index) {
+  const int i = (int)index[0], width = args->width;
+  const int64_t start = width * READ(int64_t, args->pairs.group_start, i / width) + i % width;
+  const int64_t end = start + (int64_t)width * READ(int, args->pairs.row_length, i);
+  if (start == end) return;
+  if (READ(unsigned, args->hits, hit_index(args, i, 0)) == WALKS_ALONE) {
+    fill_from_walk(args, i, start, end);
+  } else {
+    fill_from_hits(args, i, start, end);
+  }
+  for (int64_t entry = start; width == 1 && entry < end; entry++) WRITE(int, args->pairs.row_of_entry, entry) = i;
+}
 DEVICE_KERNEL(fill_rows_kernel, RowArgs, fill_row)
 
-KERNEL_FN void size_group(const RowArgs *args, const int64_t *index) {
-  int longest = 0;
-  for (int64_t i = index[0] * args->width; i < (index[0] + 1) * args->width && i < args->pairs.nodes; i++) {
-    const int length = READ(int, args->pairs.row_length, i);
-    if (length > longest) longest = length;
-  }
-  WRITE(int, args->group_length, index[0]) = longest;
+// Sized by the rows of the search before. The rows themselves do not depend on it.
+static RowArgs make_room(Executor *executor, const SearchArgs *search) {
+  PairList *list = search->list;
+  const int nodes = list->nodes, batches = (nodes + BATCH_NODES - 1) / BATCH_NODES;
+  const bool gathers = executor->options.accumulate == ACCUMULATE_GATHER;
+  buffer_resize(&list->row_length, sizeof(int) * nodes);
+  RowArgs args = {search->tree, pair_list_view(list, ACCESS_WRITE), search->point_of_node};
+  args.width = gathers ? (int)INTERLEAVED_ROWS : 1;
+  args.most_hits = pair_list_most_hits((gathers ? 1.0 : 2.0) * (double)list->capacity / (nodes + 1));
+  args.most_leaves = LEAVES_A_HIT * args.most_hits;
+  const size_t rows = (size_t)(nodes + INTERLEAVED_ROWS - 1) / INTERLEAVED_ROWS * INTERLEAVED_ROWS;
+  args.leaf_counts = fresh_view(&list->work->counts, sizeof(int) * batches);
+  args.leaves = fresh_view(&executor->index_scratch, sizeof(int) * batches * args.most_leaves);
+  args.hits = fresh_view(&executor->scratch, sizeof(unsigned) * rows * args.most_hits);
+  return args;
 }
-DEVICE_KERNEL(size_groups_kernel, RowArgs, size_group)
 
 void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const void *shared, double *results) {
-  const int count = points.end;
-  (void)results;
+  (void)points, (void)results;
   const SearchArgs *search = (const SearchArgs *)shared;
   PairList *list = search->list;
-  const int width = executor->options.accumulate == ACCUMULATE_GATHER ? (int)INTERLEAVED_ROWS : 1;
-  const int groups = (list->nodes + width - 1) / width;
+  RowArgs args = make_room(executor, search);
+  const int nodes = list->nodes, groups = (nodes + args.width - 1) / args.width;
+  const size_t start_bytes = sizeof(int64_t) * (groups + 1);
+  args.group_length = fresh_view(&list->work->offsets, start_bytes);
+  LAUNCH(executor, list_leaves_kernel, (nodes + BATCH_NODES - 1) / BATCH_NODES, &args);
+  LAUNCH(executor, count_rows_kernel, nodes, &args);
 
-  buffer_resize(&list->row_length, sizeof(int) * list->nodes);
-  RowArgs args = {search->tree, pair_list_view(list, ACCESS_WRITE),
-                  fresh_view(&list->work->counts, sizeof(int) * groups)};
-  args.width = width;
-  LAUNCH(executor, count_rows_kernel, count, &args);
-  LAUNCH(executor, size_groups_kernel, groups, &args);
-  list->capacity = width * executor_scan(executor, &list->work->counts, &list->group_start, groups);
+  const View starts = fresh_view(&list->group_start, start_bytes);
+  if (is_ok(executor->status)) BACKEND_SYMBOL(device_scan)(executor, args.group_length, starts, groups + 1);
+  int64_t steps;
+  buffer_fetch(&list->group_start, start_bytes - sizeof steps, sizeof steps, &steps);
+  list->capacity = args.width * steps;
 
   buffer_resize(&list->partner, sizeof(int) * list->capacity);
-  if (width == 1) buffer_resize(&list->row_of_entry, sizeof(int) * list->capacity);
+  if (args.width == 1) buffer_resize(&list->row_of_entry, sizeof(int) * list->capacity);
   args.pairs = pair_list_view(list, ACCESS_UPDATE);
-
-  LAUNCH(executor, fill_rows_kernel, count, &args);
+  LAUNCH(executor, fill_rows_kernel, nodes, &args);
 }
