@@ -19,7 +19,7 @@ IN_DOUBLE = ("DADD", "DMUL", "DFMA", "DSETP")
 @dataclass
 class Instruction:
     operation: str  # such as LDG.E.64
-    lines: set[str]  # the source lines that it was inlined through
+    lines: list[str]  # its source line, and then those that it was inlined through
     loop_start: int | None  # if it branches back
 
     @property
@@ -28,6 +28,15 @@ class Instruction:
             return 0
         bits = re.search(r"\.[USF]?(8|16|64|128)\b", self.operation)
         return int(bits[1]) // 8 if bits else 4
+
+
+@dataclass
+class Work:
+    """Of all a kernel's warps."""
+
+    instructions: float
+    doubles: float  # the instructions in double precision
+    bank_cycles: float
 
 
 def short_line(line: str) -> str:
@@ -53,15 +62,15 @@ def listing_of(path: Path) -> str:
 def parse(listing: str) -> list[Instruction]:
     code: list[Instruction] = []
     labels: dict[str, int] = {}
-    lines: set[str] = set()
-    new_lines: set[str] = set()
+    lines: list[str] = []
+    new_lines: list[str] = []
     for text in listing.splitlines():
         if source := re.search(r'//## File "(.*?)", line (\d+)', text):
-            new_lines.add(short_line(f"{source[1]}:{source[2]}"))
+            new_lines.append(short_line(f"{source[1]}:{source[2]}"))
         elif label := re.match(r"(\.L_\w+):", text):
             labels[label[1]] = len(code)
         elif found := re.match(r"\s+/\*\w+\*/\s+(?:@\S+\s+)?([\w.]+)(?:.*`\((\S+)\))?", text):
-            lines, new_lines = new_lines or lines, set()
+            lines, new_lines = new_lines or lines, []
             if found[1] != "NOP":
                 code.append(Instruction(found[1], lines, labels.get(found[2]) if found[1].startswith("BRA") else None))
     return code
@@ -89,29 +98,46 @@ def loops_of(code: list[Instruction]) -> list[range]:
     return sorted((range(start, end) for start, end in ends.items()), key=len, reverse=True)
 
 
+def bytes_moved(kernel: Kernel, code: list[Instruction], line: str, writes: bool) -> dict[int, int]:
+    """By each instruction that a source line's loads, or its stores, became."""
+    counted = {short_line(other) for other, _ in kernel.sites}
+    moved = {}
+    for k, step in enumerate(code):
+        nearest = next((other for other in step.lines if other in counted), None)
+        if step.bytes_accessed and nearest == short_line(line) and step.operation.startswith("LDG") != writes:
+            moved[k] = step.bytes_accessed
+    return moved
+
+
 def executions(kernel: Kernel, code: list[Instruction]) -> list[float]:
-    """How often each instruction is issued. Both sides of a branch count, unless one is a loop that never ran."""
+    """How often each instruction is issued. Both sides of a branch count, but not a loop that never ran."""
     loops = loops_of(code)
     innermost = {k: loop for loop in loops for k in loop}
-    trips = dict.fromkeys(loops, 0.0)
+    trips: dict[range, list[float]] = {loop: [] for loop in loops}  # as each of its lines has them
     for (line, writes), site in kernel.sites.items():
         moved: Counter[range] = Counter()
-        for k, loop in innermost.items():
-            if short_line(line) in code[k].lines and code[k].operation.startswith("LDG") != writes:
-                moved[loop] += code[k].bytes_accessed
+        for k, size in bytes_moved(kernel, code, line, writes).items():
+            if k in innermost:
+                moved[innermost[k]] += size
         # An unrolled loop holds the line several times, and takes the trips of its remainder too.
-        for loop, size in (+moved).most_common(1):
-            copies = math.ceil(size / round(site["bytes"] / site["visits"]))
-            trips[loop] = max(trips[loop], site["visits"] / copies)
+        for loop, size in moved.most_common(1):
+            trips[loop].append(site["visits"] / math.ceil(size / round(site["bytes"] / site["visits"])))
+    # The compiler drops some loads of a pair, which no branch skips. In the search it is the other way round.
+    choose = min if kernel.is_pair_pass else max
     times = [float(kernel.warps)] * len(code)
     for loop in loops:
         # Nothing counts the trips of a loop without accesses of its own, so it runs once each time it is reached.
         if any(code[k].bytes_accessed for k in loop if innermost[k] == loop):
-            times[loop.start : loop.stop] = [trips[loop]] * len(loop)
+            times[loop.start : loop.stop] = [choose(trips[loop] or [0])] * len(loop)
     return times
 
 
-def count_instructions(kernel: Kernel, code: list[Instruction]) -> tuple[float, float]:
-    """All, and those in double precision."""
+def work_of(kernel: Kernel, code: list[Instruction]) -> Work:
     times = executions(kernel, code)
-    return sum(times), sum(n for n, step in zip(times, code, strict=True) if step.operation.startswith(IN_DOUBLE))
+    bank_cycles = 0.0
+    for (line, writes), site in kernel.sites.items():
+        # The emulator reads a whole record, and a GPU only the parts that are used.
+        kept = sum(times[k] * size for k, size in bytes_moved(kernel, code, line, writes).items()) / site["bytes"]
+        bank_cycles += site["bank_cycles"] * (min(kept, 1) if kept and kernel.is_pair_pass else 1)
+    doubles = sum(n for n, step in zip(times, code, strict=True) if step.operation.startswith(IN_DOUBLE))
+    return Work(sum(times), doubles, bank_cycles)

@@ -82,28 +82,27 @@ def add_up(events: list[dict[str, Any]], nodes: int) -> Step:
 
 
 def count_step(program: Path, deck: Path, overrides: list[str]) -> Step:
-    """From the search of step 2 to that of step 3: one of each part of a step, and of the run loop between them."""
+    """From the search of step 3 to that of step 4: one of each part of a step, and of the run loop between them."""
     with tempfile.TemporaryDirectory() as scratch:
         log, output = Path(scratch, "counts"), Path(scratch, "output")
-        command = [
-            str(program),
-            str(deck),
-            "run.max_steps=3",
-            *overrides,
-            "--backend",
-            "emulated",
-            "--output",
-            str(output),
-        ]
-        done = subprocess.run(
-            command, env=os.environ | {"SPH_COUNT_LOG": str(log)}, capture_output=True, text=True, check=False
-        )
-        # A run this short may miss its deck's bounds, and still has a report.
-        if not (output / "report.json").exists():
-            raise RuntimeError(done.stderr.strip())
-        report = json.loads((output / "report.json").read_text())
+        command = [str(program), str(deck), *overrides, "output.snapshots=true", "--output", str(output)]
+
+        def run(steps: int, *options: str) -> dict[str, Any]:
+            words, environment = (
+                [*command, f"run.max_steps={steps}", *options],
+                os.environ | {"SPH_COUNT_LOG": str(log)},
+            )
+            done = subprocess.run(words, env=environment, capture_output=True, text=True, check=False)
+            # A run this short may miss its deck's bounds, and still has a report.
+            path = output / "report.json"
+            report: dict[str, Any] = json.loads(path.read_text()) if path.exists() else {}
+            if report.get("steps") != steps:
+                raise RuntimeError(done.stderr.strip() or f"the run ended before step {steps}")
+            return report
+
+        # Set-up would take the emulator longer than the steps. Its own first step allocates.
+        run(1, "--backend", "openmp")
+        report = run(4, "--backend", "emulated", "--restart")
         events = [json.loads(line) for line in log.read_text().splitlines()]
-    if report["steps"] < 2:
-        raise RuntimeError("the run must last at least 2 steps")
     searches = [k for k, event in enumerate(events) if (event["kind"], event["name"]) == ("phase", "search")]
     return add_up(events[searches[-2] : searches[-1]], report["nodes"])

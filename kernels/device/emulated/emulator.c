@@ -107,7 +107,7 @@ static void split_index(int64_t index, int64_t nx, int64_t ny, unsigned *place) 
 
 // One warp from each stretch of the launch, at a place that keeps in step with no pattern of the lattice.
 static bool is_sampled(int64_t warp, int64_t warps) {
-  enum { SAMPLED_WARPS = 128 };
+  enum { SAMPLED_WARPS = 64 };
   const int64_t stretch = (warps + SAMPLED_WARPS - 1) / SAMPLED_WARPS;
   return warp % stretch == warp / stretch * 2654435761 % 65521 % stretch;
 }

@@ -24,10 +24,8 @@ void warp_trace_add(WarpTrace *trace, const char *site, uint64_t address, int by
   trace->count++;
 }
 
-static int compare(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
-
 static int by_place(const LaneAccess *a, const LaneAccess *b) {
-  if (a->site != b->site) return compare((uintptr_t)a->site, (uintptr_t)b->site);
+  if (a->site != b->site) return (uintptr_t)a->site < (uintptr_t)b->site ? -1 : 1;
   return a->writes != b->writes ? a->writes - b->writes : a->trip - b->trip;
 }
 
@@ -37,32 +35,27 @@ static int by_place_then_visit(const void *first, const void *second) {
   return order ? order : a->visit - b->visit;
 }
 
-static int by_value(const void *a, const void *b) { return compare(*(const uint64_t *)a, *(const uint64_t *)b); }
-
-// Leaves the distinct values at the front, and returns their number.
-static int keep_distinct(uint64_t *values, int count) {
-  qsort(values, count, sizeof *values, by_value);
-  int kept = 0;
-  for (int k = 0; k < count; k++) {
-    if (kept == 0 || values[k] != values[kept - 1]) values[kept++] = values[k];
-  }
-  return kept;
+// Puts a value, which is not 0, in a hash table that has room for it. False if it was there already.
+static bool is_new(uint64_t *table, size_t size, uint64_t value) {
+  size_t at = (value * 0x9e3779b97f4a7c15u >> 32) * size >> 32;
+  while (table[at] && table[at] != value) at = at + 1 < size ? at + 1 : 0;
+  const bool was_absent = !table[at];
+  table[at] = value;
+  return was_absent;
 }
+enum { LANE_TABLE = 2 * WARP_LANES };
 
 // As in shared memory: lanes are served 128 bytes' worth at a time, and a bank gives one word a cycle to all of them.
 static int bank_cycles(const LaneAccess *lanes, int count, int offset, int width) {
   const int words = (width + WORD_BYTES - 1) / WORD_BYTES, together = BANKS / words;
   int cycles = 0;
   for (int first = 0; first < WARP_LANES; first += together) {
-    uint64_t starts[WARP_LANES];
-    int served = 0, in_bank[BANKS] = {0}, most = 0;
+    uint64_t seen[LANE_TABLE] = {0};
+    int queue[BANKS] = {0}, most = 0;
     for (int k = 0; k < count; k++) {
-      if (lanes[k].lane >= first && lanes[k].lane < first + together)
-        starts[served++] = (lanes[k].address + offset) / WORD_BYTES;
-    }
-    for (int k = keep_distinct(starts, served) - 1; k >= 0; k--) {
-      const int queue = ++in_bank[starts[k] % BANKS];
-      if (queue > most) most = queue;
+      const uint64_t word = (lanes[k].address + offset) / WORD_BYTES;
+      if (lanes[k].lane < first || lanes[k].lane >= first + together || !is_new(seen, LANE_TABLE, word)) continue;
+      if (++queue[word % BANKS] > most) most++;
     }
     cycles += most;
   }
@@ -75,10 +68,10 @@ static void count_visit(const LaneAccess *lanes, int count, SiteCounts *site) {
   site->lanes += count;
   site->bytes += bytes;
   for (int offset = 0; offset < bytes; offset += WIDEST_REQUEST) {
-    uint64_t sectors[WARP_LANES];
-    for (int k = 0; k < count; k++) sectors[k] = (lanes[k].address + offset) / SECTOR_BYTES;
+    uint64_t seen[LANE_TABLE] = {0};
+    for (int k = 0; k < count; k++)
+      site->sectors += is_new(seen, LANE_TABLE, (lanes[k].address + offset) / SECTOR_BYTES);
     site->requests++;
-    site->sectors += keep_distinct(sectors, count);
     site->bank_cycles += bank_cycles(lanes, count, offset, bytes < WIDEST_REQUEST ? bytes : WIDEST_REQUEST);
   }
 }
@@ -95,17 +88,15 @@ static SiteCounts *site_of(const LaneAccess *access, WarpCounts *counts) {
 static void count_distinct_sectors(const WarpTrace *trace, WarpCounts *counts) {
   size_t room = 1;
   for (int k = 0; k < trace->count; k++) room += trace->accesses[k].bytes / SECTOR_BYTES + 2;
-  uint64_t *sectors = malloc(sizeof(uint64_t) * room);
-  counts->is_cut_short |= !sectors;
-  if (!sectors) return;
-  int count = 0;
+  uint64_t *seen = calloc(room, sizeof(uint64_t));
+  counts->is_cut_short |= !seen;
+  if (!seen) return;
   for (const LaneAccess *access = trace->accesses; access < trace->accesses + trace->count; access++) {
     const uint64_t last = (access->address + access->bytes - 1) / SECTOR_BYTES;
     for (uint64_t sector = access->address / SECTOR_BYTES; sector <= last; sector++)
-      sectors[count++] = 2 * sector + access->writes;
+      counts->distinct_sectors += is_new(seen, room, 2 * sector + access->writes);
   }
-  counts->distinct_sectors += keep_distinct(sectors, count);
-  free(sectors);
+  free(seen);
 }
 
 void warp_trace_replay(WarpTrace *trace, WarpCounts *counts) {
