@@ -43,16 +43,12 @@ static bool open_backend(Executor *executor, ExecutionOptions options, Status *s
   return backend->open(executor);
 }
 
+// The options name a back end: app/run/backend.c resolves the default.
 bool executor_open(Executor *executor, ExecutionOptions options, Status *status) {
-  const BackendKind preferred[] = {BACKEND_CUDA, BACKEND_HIP, BACKEND_OPENMP}, asked = options.backend;
-  Status reason;
-  for (int k = 0; k < (asked == BACKEND_DEFAULT ? 3 : 1); k++) {
-    options.backend = asked == BACKEND_DEFAULT ? preferred[k] : asked;
-    reason = (Status){0};
-    const bool opened = open_backend(executor, options, &reason);
-    executor->status = executor->memory.status = executor->alone.status = status;
-    if (opened) return true;
-  }
+  Status reason = {0};
+  const bool opened = open_backend(executor, options, &reason);
+  executor->status = executor->memory.status = executor->alone.status = status;
+  if (opened) return true;
   return fail(status, STATUS_BAD_INPUT, "the %s back end is not usable: %s", backend_names[options.backend],
               reason.message);
 }

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "app/commands.h"
+#include "app/run/backend.h"
 #include "app/run/output.h"
 #include "app/run/problem.h"
 #include "app/run/progress.h"
@@ -141,7 +142,8 @@ static void simulate(Run *run) {
 bool run_command(const Options *options, Status *status) {
   Run run = {options, status, .clock.started = wall_seconds(), .restart.file.id = H5I_INVALID_HID};
   if (!options->check) quit_on_signals();
-  if (problem_read(&run.problem, options, status) && executor_open(&run.executor, run.problem.execution, status)) {
+  if (problem_read(&run.problem, options, status) &&
+      choose_backend(&run.executor, run.problem.execution, !options->quiet && !options->check, status)) {
     warn_of_poor_occupancy(&run.executor, &run.problem.deck.warnings);
     run.output = output_create(&run.problem, &run.simulation, run.executor.ranks);
     if (count_nodes(&run)) (options->check ? check : simulate)(&run);
