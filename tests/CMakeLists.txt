@@ -23,6 +23,10 @@ target_link_libraries(fuzz_deck PRIVATE sph_app)
 
 # Its test compiles it, without sanitizers. This gives clang-tidy a command for it.
 add_library(file_system OBJECT EXCLUDE_FROM_ALL restart/file_system.c)
+if(SPH_MPI AND MPI_C_FOUND) # likewise
+  add_library(cuda_aware OBJECT EXCLUDE_FROM_ALL ranks/cuda_aware.c)
+  target_link_libraries(cuda_aware PRIVATE sph_mpi)
+endif()
 
 if(TARGET sph_test_libraries)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

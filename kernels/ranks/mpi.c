@@ -1,12 +1,10 @@
 #include <stdlib.h>
 
+#include "kernels/ranks/cuda_aware.h"
 #include "kernels/ranks/transport.h"
 
 #ifdef SPH_HAVE_MPI
 #include <mpi.h>
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 // Starting MPI in a lone process takes a third of a second, and fails on some clusters' login nodes.
 static bool was_launched(void) {
@@ -28,9 +26,7 @@ Ranks ranks_open(Status *status) {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_rank(machine, &ranks.local_rank), MPI_Comm_size(machine, &ranks.local_count);
   MPI_Comm_free(&machine);
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-  ranks.cuda_aware = MPIX_Query_cuda_support();
-#endif
+  ranks.cuda_aware = mpi_is_cuda_aware();
   ranks.uses_mpi = true;
   return ranks;
 }

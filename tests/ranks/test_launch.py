@@ -1,6 +1,8 @@
 """What a user of mpirun sees: one voice, one report and one exit status."""
 
 import os
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -59,6 +61,33 @@ def test_a_failure_at_one_place_ends_every_rank(sph, overrides, status, words):
 def test_a_deck_that_one_rank_cannot_read_ends_every_rank(sph):
     last_rank = [":", "-n", 1, sph.path, "missing.deck"]
     assert sph.run(GAS, *last_rank, ranks=2, status=2).stderr.count("missing.deck") == 1
+
+
+@pytest.mark.usefixtures("mpi")
+@pytest.mark.parametrize(
+    ("first", "last", "words"),
+    [
+        ("emulated", "openmp", "rank 2 has openmp, and 2 of the 3 have emulated"),
+        ("serial", "openmp", "rank 0 has serial, and 1 of the 3 have openmp"),
+        ("openmp", "hip", "the hip back end is not usable"),
+    ],
+)
+def test_ranks_without_a_common_back_end_all_end(sph, first, last, words):
+    run = sph.prepare(GAS)
+    last_rank = [":", "-n", 1, sph.path, *run.arguments, "--backend", last]
+    assert sph.repeat(run, "--backend", first, *last_rank, ranks=2, status=2).stderr.count(words) == 1
+    assert not run.folder.exists()
+
+
+@pytest.mark.usefixtures("mpi")
+def test_open_mpi_4_gets_device_pointers_only_with_cuda_built_in_and_switched_on(sph):
+    if "(Open MPI) 4." not in subprocess.check_output(["mpirun", "--version"], text=True):
+        pytest.skip("needs Open MPI 4")
+    root, sph.path = Path(__file__).resolve().parents[2], sph.scratch / "cuda_aware"
+    sources = [root / folder / "ranks/cuda_aware.c" for folder in ("kernels", "tests")]
+    subprocess.run(["mpicc", "-DSPH_HAVE_MPI", "-I", root, *sources, "-lopen-pal", "-o", sph.path], check=True)
+    for built, switched_on, path in [(0, 0, "staged"), (1, 0, "staged"), (1, 1, "direct")]:
+        assert sph.command(built, switched_on, ranks=2).stdout.split() == [path] * 2
 
 
 def test_a_build_without_mpi_refuses_to_run_as_copies(sph, has_mpi):
