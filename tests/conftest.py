@@ -20,6 +20,11 @@ MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none
 MPIRUN += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "mpi_yield_when_idle", "1"]
 MPIRUN += ["--mca", "odls_base_sigkill_timeout", "0"]
 
+# A run that names no back end must be the same on every machine, so GPUs are hidden unless a test asks for `gpus`.
+# This is done at once, to hold for fixtures of any scope.
+USERS_DEVICES = {name: os.environ.get(name) for name in ("CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES")}
+os.environ.update(dict.fromkeys(USERS_DEVICES, "-1"))
+
 
 @dataclass
 class Result:
@@ -104,6 +109,13 @@ class Program:
 @pytest.fixture
 def sph(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture
+def gpus(monkeypatch):
+    """Shows the program the GPUs that the user's own environment does."""
+    for name, devices in USERS_DEVICES.items():
+        monkeypatch.delenv(name) if devices is None else monkeypatch.setenv(name, devices)
 
 
 @pytest.fixture

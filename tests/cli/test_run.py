@@ -1,6 +1,7 @@
 """The nodes that a deck gives, when a run writes, and what it leaves in its folder."""
 
 import os
+import re
 import resource
 
 import h5py
@@ -180,6 +181,16 @@ def test_the_history_and_the_report_describe_the_run(sph):
     assert report["updates_per_second"] == pytest.approx(700 / report["loop_seconds"])
     assert "updates per second" in result.stdout
     assert "\x1b" not in result.stdout
+
+
+def test_a_run_that_drops_to_the_cpu_notes_why(sph):
+    unusable = re.findall(r"^ +(cuda|hip) +not usable: (.+)$", sph.command("info").stdout, re.MULTILINE)
+    assert len(unusable) == 2, "conftest.py hides every GPU"
+    notes = [f"note: the {gpu} back end is not usable: {why}" for gpu, why in unusable if "built without" not in why]
+    result = sph.run(SOD, "run.max_steps=1")
+    assert re.findall("^note: .*", result.stdout, re.MULTILINE) == notes
+    assert (result.report["backend"], result.report["warnings"], result.stderr) == ("openmp", [], "")
+    assert "note:" not in sph.run(SOD, "run.max_steps=1", "--backend", "openmp").stdout
 
 
 def test_quiet_prints_nothing(sph):

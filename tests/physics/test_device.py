@@ -14,9 +14,7 @@ class TestEmulated(DeviceChecks):
 
 
 @pytest.mark.parametrize("gpu", ["cuda", "hip"])
-def test_a_gpu_back_end_without_a_device_exits_2_with_the_reason(sph, gpu, monkeypatch):
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "-1")
-    monkeypatch.setenv("HIP_VISIBLE_DEVICES", "-1")
+def test_a_gpu_back_end_without_a_device_exits_2_with_the_reason(sph, gpu):
     result = sph.run(uniform_gas(2, 8), "--backend", gpu, status=2)
     assert f"the {gpu} back end is not usable: {unusable_reason(sph, gpu)}" in result.stderr
     assert not result.folder.exists()
