@@ -72,3 +72,17 @@ show_progress() {
 run_tests() {
   ctest --parallel "$cores" --output-on-failure --no-tests=error --test-dir "$@"
 }
+
+# require_glibc VERSION BINARY ...: fails if any needs a later glibc, and names each that does
+require_glibc() {
+  local binary needs newest status=0
+  for binary in "${@:2}"; do
+    needs=$(LC_ALL=C readelf --wide --version-info "$binary") || return
+    # A version that is no number, such as GLIBC_ABI_DT_RELR, sorts last.
+    newest=$({ echo "$1" && sed -n 's/.* Name: GLIBC_\([^ ]*\) .*/\1/p' <<<"$needs"; } | sort -V | tail -n 1)
+    [[ $newest != "$1" ]] || continue
+    echo "$binary needs GLIBC_$newest, which glibc $1 lacks." >&2
+    status=1
+  done
+  return $status
+}
