@@ -23,9 +23,9 @@ target_link_libraries(fuzz_deck PRIVATE sph_app)
 
 # Their tests compile them, without sanitizers. This gives clang-tidy a command for each.
 add_library(file_system OBJECT EXCLUDE_FROM_ALL restart/file_system.c)
-if(MPI_C_FOUND)
-  add_library(network OBJECT EXCLUDE_FROM_ALL ranks/network.c)
-  target_link_libraries(network PRIVATE sph_mpi)
+if(SPH_MPI AND MPI_C_FOUND)
+  add_library(mpi_mocks OBJECT EXCLUDE_FROM_ALL ranks/cuda_aware.c ranks/network.c)
+  target_link_libraries(mpi_mocks PRIVATE sph_mpi)
 endif()
 
 if(TARGET sph_test_libraries)
