@@ -85,6 +85,17 @@ KERNEL_FN void store_component(View field, int component, Nodes n, real x) {
   }
 }
 
+// In double, whatever the precision.
+KERNEL_FN void add_to_component(View field, int component, Nodes n, real x) {
+  wide sum = load_wide(field, component, n.first) + as_stored(field, x);
+  double *to = WRITE_SPAN(double, field, field_index(field, component, n.first), n.count);
+  if (n.count == LANES) {
+    store_doubles(to, sum);
+  } else {
+    for (int l = 0; l < n.count; l++) to[l] = LANE(sum, l);
+  }
+}
+
 // The other nodes keep every bit of their value.
 KERNEL_FN void store_where(mask chosen, View field, Nodes n, real x) {
   const unsigned bits = mask_bits(chosen & first_lanes(n.count));

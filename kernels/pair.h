@@ -5,7 +5,7 @@
 #include "memory/pairwise_field.h"
 
 // The options that shape a pass, as bits that the pass defines. Where it is a constant, unused code drops out.
-typedef unsigned Form;
+typedef uint64_t Form;
 
 // Coincident nodes have inverse_r = 0, and so no gradient. So do the lanes that fill a batch.
 typedef struct {
@@ -13,12 +13,12 @@ typedef struct {
   real r, inverse_r;
 } Separation;
 
-KERNEL_FN Separation separation(Vec x_a, Vec x_b) {
-  const Vec x = position_difference(x_a, x_b);
+KERNEL_FN Separation separation_of(Vec x) {
   const Root length = root_of(vec_dot(x, x));
   const Separation s = {x, length.root, length.inverse};
   return s;
 }
+KERNEL_FN Separation separation(Vec x_a, Vec x_b) { return separation_of(position_difference(x_a, x_b)); }
 
 typedef struct {
   mask live;       // the other lanes pair a node with itself, to fill the batch

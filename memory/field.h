@@ -25,7 +25,7 @@ typedef struct {
   const char *name;
   Shape shape;
   Role role;
-  unsigned needs;  // the field exists if this is 0, or shares a bit with the features of the run
+  uint64_t needs;  // the field exists if this is 0, or shares a bit with the features of the run
   Dimensions unit;
   const char *dataset;  // its name in snapshots; NULL leaves it out
   bool optional;        // a checkpoint may lack it

@@ -1,15 +1,15 @@
 #include "physics/schemes/scheme.h"
 
-static unsigned of_viscosity(const Hydro *hydro) {
-  const unsigned kinds[] = {0, LIMITED_VISCOSITY, TENSOR_VISCOSITY}, switches[] = {0, MORRIS_MONAGHAN, CULLEN_DEHNEN};
+static Features of_viscosity(const Hydro *hydro) {
+  const Features kinds[] = {0, LIMITED_VISCOSITY, TENSOR_VISCOSITY}, switches[] = {0, MORRIS_MONAGHAN, CULLEN_DEHNEN};
   if (hydro->linear == 0 && hydro->quadratic == 0) return 0;
   return kinds[hydro->viscosity] | switches[hydro->viscosity_switch] | (hydro->balsara ? BALSARA : 0) |
          (hydro->viscosity_kernel != hydro->kernel ? VISCOSITY_KERNEL : 0);
 }
 
-static unsigned of_material(const Hydro *hydro, const Material *material) {
-  const unsigned updates[] = {[DENSITY_SUM] = SUM_OWN, [DENSITY_SUM_SCATTER] = SUM_SCATTER, [DENSITY_INTEGRATE] = 0};
-  unsigned features = updates[material->density_update];
+static Features of_material(const Hydro *hydro, const Material *material) {
+  const Features updates[] = {[DENSITY_SUM] = SUM_OWN, [DENSITY_SUM_SCATTER] = SUM_SCATTER, [DENSITY_INTEGRATE] = 0};
+  Features features = updates[material->density_update];
   features |= material->strength != STRENGTH_NONE ? STRENGTH : hydro->conduction > 0 ? CONDUCTION : 0;
   if (material->damage != DAMAGE_NONE) features |= DAMAGEABLE;
   if (hydro->strain_rate != STRAIN_RATE_CONJUGATE) return features;
@@ -17,14 +17,15 @@ static unsigned of_material(const Hydro *hydro, const Material *material) {
          (material->traits & TRAIT_LIQUID ? LIQUIDS : 0);
 }
 
-unsigned features_declared(const Settings *settings) {
-  unsigned features = 0;
+Features features_declared(const Settings *settings) {
+  Features features = 0;
   for (int m = 0; m < settings->material_count; m++) features |= of_material(&settings->hydro, &settings->materials[m]);
   return features;
 }
 
-static unsigned of_materials_in_use(const Settings *settings) {
-  unsigned features = 0, traits = 0, count = 0;
+static Features of_materials_in_use(const Settings *settings) {
+  Features features = 0;
+  unsigned traits = 0, count = 0;
   for (int m = 0; m < settings->material_count; m++) {
     if (settings->is_spare[m]) continue;
     features |= of_material(&settings->hydro, &settings->materials[m]);
@@ -40,9 +41,9 @@ static unsigned of_materials_in_use(const Settings *settings) {
   return features;
 }
 
-static unsigned of_method(const Hydro *hydro) {
-  const unsigned smoothings[] = {0, ASPH, FIXED_H}, energies[] = {COMPATIBLE, COMPATIBLE_WEIGHTED, 0};
-  unsigned features = of_viscosity(hydro) | smoothings[hydro->smoothing] | energies[hydro->energy_update];
+static Features of_method(const Hydro *hydro) {
+  const Features smoothings[] = {0, ASPH, FIXED_H}, energies[] = {COMPATIBLE, COMPATIBLE_WEIGHTED, 0};
+  Features features = of_viscosity(hydro) | smoothings[hydro->smoothing] | energies[hydro->energy_update];
   if (hydro->correct_velocity_gradient) features |= CORRECTED_GRADIENT;
   if (hydro->xsph) features |= XSPH;
   if (hydro->tensile_correction > 0) features |= TENSILE_CORRECTION;
@@ -52,11 +53,11 @@ static unsigned of_method(const Hydro *hydro) {
                                                        : 0);
 }
 
-unsigned features_of(const Settings *settings, const ExecutionOptions *options) {
-  unsigned features = of_method(&settings->hydro) | of_materials_in_use(settings);
+Features features_of(const Settings *settings, const ExecutionOptions *options) {
+  Features features = of_method(&settings->hydro) | of_materials_in_use(settings);
   // Keeping a plain force would in double add half again to the memory. Verlet must keep it, since it changes the state
   // that the force saw.
-  const unsigned not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
+  const Features not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
                              (ANY_VISCOSITY & ~PLAIN_FORCE);
   const Integrator integrator = settings->stepping.integrator;
   if ((features & ANY_COMPATIBLE) &&
@@ -67,6 +68,11 @@ unsigned features_of(const Settings *settings, const ExecutionOptions *options) 
     features |= LATE_GRADIENT;
   if (!(features & (KEEPS_GRADIENT | BALSARA | ASPH | STRENGTH | CONJUGATE | SEVERAL_MATERIALS)))
     features |= TRACE_ONLY;
+  if (settings->stepping.time_steps == TIME_STEPS_INDIVIDUAL) features |= INDIVIDUAL;
   if (options->accumulate != ACCUMULATE_GATHER) features |= PAIRS_ONCE;
   return features;
+}
+
+Features features_of_ticks(const Settings *settings) {
+  return TICKING | (any_material_has(settings, TRAIT_INTEGRATED) ? LAGGED : 0);
 }

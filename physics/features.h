@@ -3,6 +3,7 @@
 #include "kernels/executor.h"
 #include "physics/settings.h"
 
+typedef uint64_t Features;
 enum {
   SEVERAL_MATERIALS = 1 << 0,
   SUM_OWN = 1 << 1,      // some material has density_update = sum
@@ -35,6 +36,9 @@ enum {
   CONJUGATE_STRESS = 1 << 28,  // that, and strength; see strain.h
   LATE_GRADIENT = 1 << 29,     // the energy pass sums the velocity gradient
   TRACE_ONLY = 1 << 30,        // nothing reads the rest of that gradient
+  INDIVIDUAL = 1ULL << 31,  // the run may take individual steps
+  TICKING = 1ULL << 32,     // and this kernel is part of one
+  LAGGED = 1ULL << 33,      // in which some nodes' states are those of an earlier time than their motion
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,
@@ -49,7 +53,10 @@ enum {
 };
 
 // A material that no node can have, and a viscosity whose coefficients are 0, add none.
-unsigned features_of(const Settings *settings, const ExecutionOptions *options);
+Features features_of(const Settings *settings, const ExecutionOptions *options);
+
+// Those that a tick adds.
+Features features_of_ticks(const Settings *settings);
 
 // Those that the materials bring, in use or not.
-unsigned features_declared(const Settings *settings);
+Features features_declared(const Settings *settings);

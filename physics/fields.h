@@ -55,13 +55,27 @@
   ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}, .optional = true) \
   ROW(SETTLED, "settled", SCALAR, RATE, 0, {0}) /* only before the first step */ \
  \
+  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}, .outlives_ticks = true) \
+  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .outlives_ticks = true) \
+  /* C, weighted; see strain.h. */ \
+  ROW(STRESS_CORRECTION, "stress_correction", SYMMETRIC, SCRATCH, CONJUGATE_STRESS, {0}, .outlives_ticks = true) \
+ \
+  /* Individual steps: when the node last closed, 1 over the steps that it wants and may take, and its books. */ \
+  ROW(LAST_TIME, "last_time", SCALAR, RATE, INDIVIDUAL, {0, 0, 1}) \
+  ROW(WANTED_RATE, "wanted_rate", SCALAR, RATE, INDIVIDUAL, {0, 0, -1}) \
+  ROW(CLOSING_RATE, "closing_rate", SCALAR, RATE, INDIVIDUAL, {0, 0, -1}) \
+  ROW(IMPULSE, "impulse", VECTOR, RATE, INDIVIDUAL, {0, 1, -1}) \
+  ROW(HEAT, "heat", SCALAR, RATE, INDIVIDUAL, {0, 2, -2}) \
+  ROW(WORK, "work", SCALAR, RATE, INDIVIDUAL, {0, 2, -2}) \
+  ROW(FALL_WORK, "fall_work", SCALAR, RATE, INDIVIDUAL, {0, 2, -2}) \
+ \
   ROW(PREVIOUS_VELOCITY_GRADIENT, "previous_velocity_gradient", TENSOR, SCRATCH, VISCOSITY_READS_GRADIENT, {0, 0, -1}) \
-  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}) \
   ROW(IDEAL_INVERSE_H, "ideal_inverse_h", SCALAR, SCRATCH, 0, {0, -1}) \
   ROW(IDEAL_H_TENSOR, "ideal_h_tensor", SYMMETRIC, SCRATCH, ASPH, {0, -1}) \
-  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}) \
-  /* S C, weighted; see strain.h. */ \
-  ROW(CORRECTED_STRESS, "corrected_stress", TENSOR, SCRATCH, CONJUGATE_STRESS, {1, 2, -2, -1}) \
+  /* At the start of a tick, half the time since the node closed; and how far its state lags its motion. */ \
+  ROW(HALF_AGE, "half_age", SCALAR, SCRATCH, INDIVIDUAL, {0, 0, 1}) \
+  ROW(STATE_LAG, "state_lag", SCALAR, SCRATCH, INDIVIDUAL, {0, 0, 1}) \
+  ROW(PUSH_RATE, "push_rate", SCALAR, SCRATCH, INDIVIDUAL, {-1, 2, -3, 1}) /* of P / rho^2 */ \
   ROW(PAIR_RATE, "pair_rate", SCALAR, SCRATCH, 0, {0, 0, -1}) \
   ROW(SUPPORT_COUNT, "support_count", SCALAR, SCRATCH, 0, {0}) \
   ROW(COMPATIBLE_ENERGY_RATE, "compatible_energy_rate", SCALAR, SCRATCH, ANY_COMPATIBLE, {0, 2, -3})

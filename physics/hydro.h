@@ -22,7 +22,7 @@ typedef struct {
 
 typedef struct {
   FieldListView field;
-  unsigned features;
+  Features features;
   int dimension;
   KernelTable kernel;
   ViscosityView viscosity;
@@ -79,9 +79,10 @@ static inline const PairPass *omega_pass(BackendKind backend, bool single) {
 }
 DECLARE_IN_BOTH_PRECISIONS(force_pass)
 DECLARE_IN_BOTH_PRECISIONS(energy_pass)
+DECLARE_IN_BOTH_PRECISIONS(kick_pass)
 
 // The numbers that the force pass keeps for each entry of the pair list.
-KERNEL_FN int pair_force_components(unsigned features) {
+KERNEL_FN int pair_force_components(Features features) {
   if (!(features & KEEPS_PAIR_FORCE)) return 0;
   return ((features & COMPATIBLE) && (features & PAIRS_ONCE) ? 2 : 1) * (features & OBLIQUE_FORCE ? 3 : 1);
 }

@@ -15,6 +15,7 @@ typedef enum { VISCOSITY_MONAGHAN_GINGOLD, VISCOSITY_LIMITED, VISCOSITY_TENSOR }
 typedef enum { SWITCH_NONE, SWITCH_MORRIS_MONAGHAN, SWITCH_CULLEN_DEHNEN } ViscositySwitch;
 typedef enum { SMOOTHING_SPH, SMOOTHING_ASPH, SMOOTHING_FIXED } Smoothing;
 typedef enum { INTEGRATOR_CHEAP_RK2, INTEGRATOR_RK2, INTEGRATOR_VERLET } Integrator;
+typedef enum { TIME_STEPS_GLOBAL, TIME_STEPS_INDIVIDUAL } TimeSteps;
 
 extern const char *const scheme_names[];
 extern const char *const energy_update_names[];
@@ -23,6 +24,7 @@ extern const char *const viscosity_names[];
 extern const char *const viscosity_switch_names[];
 extern const char *const smoothing_names[];
 extern const char *const integrator_names[];
+extern const char *const time_steps_names[];
 
 // Node spacings inside the support radius.
 #define MIN_REACH 1.1
@@ -56,6 +58,7 @@ extern const char *const integrator_names[];
 
 #define STEPPING_KEYS(KEY) \
   KEY(integrator, Integrator, INTEGRATOR_CHEAP_RK2, FIXED, KEYWORD(integrator_names)) \
+  KEY(time_steps, TimeSteps, TIME_STEPS_GLOBAL, FIXED, KEYWORD(time_steps_names)) \
   KEY(cfl, double, 0.4, FREE, NUMBER(POSITIVE)) \
   KEY(dt_initial, double, 0, FREE, NUMBER(POSITIVE)) /* 0: the first step takes a vote */ \
   KEY(dt_min, double, 0, FREE, NUMBER(NOT_NEGATIVE)) \

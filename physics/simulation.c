@@ -8,7 +8,7 @@
 const char *const phase_names[] = {PHASES(PHASE_TEXT) NULL};
 
 // Snapshots have the datasets of spare materials too.
-static bool is_needed(const FieldSpec *spec, const Settings *settings, unsigned features) {
+static bool is_needed(const FieldSpec *spec, const Settings *settings, Features features) {
   return spec != &field_specs[SETTLED] &&
          (!spec->needs || (spec->needs & (features | (spec->dataset ? features_declared(settings) : 0))));
 }
@@ -145,7 +145,7 @@ static double expected_ghosts(const Domain *domain, double nodes, double reach) 
 }
 
 double simulation_bytes_needed(const Executor *executor, const Settings *settings, int64_t nodes) {
-  const unsigned features = features_of(settings, &executor->options);
+  const Features features = features_of(settings, &executor->options);
 
   double components = 0;
   for (int index = 0; index < FIELD_COUNT; index++) {

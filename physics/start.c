@@ -115,7 +115,7 @@ void simulation_remove_given_fields(Simulation *simulation) {
 static void sum_density_of_every_material(Simulation *simulation) {
   Solver *solver = simulation->solver;
   const Settings *settings = &simulation->settings;
-  const unsigned features = solver->constants.features;
+  const Features features = solver->constants.features;
   Material summed[MAX_MATERIALS];
   for (int m = 0; m < settings->material_count; m++) {
     summed[m] = settings->materials[m];

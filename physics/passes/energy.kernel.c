@@ -23,7 +23,7 @@ typedef struct {
 
 #define LATE_FLOW (LATE_GRADIENT | CORRECTED_GRADIENT | TRACE_ONLY)
 KERNEL_FN Form form_of(const Args *args) {
-  const unsigned features = args->hydro.features;
+  const Features features = args->hydro.features;
   if (features & LATE_GRADIENT) return features & (COMPATIBLE | PLAIN_FORCE | LATE_FLOW);
   if (!(features & KEEPS_PAIR_FORCE)) return features & (COMPATIBLE | PLAIN_FORCE);
   return KEEPS_PAIR_FORCE | (features & ANY_COMPATIBLE) | (features & OBLIQUE_FORCE ? OBLIQUE_FORCE : 0);

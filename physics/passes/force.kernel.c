@@ -1,6 +1,5 @@
 // The second pass of a derivative evaluation: the force and its work, conduction and XSPH.
 #include "physics/terms/conduction.h"
-#include "physics/terms/pair_force.h"
 
 #define PASS force_pass
 #define SHARES END_SHARES, ENERGY
@@ -13,7 +12,7 @@ typedef PassArgs Args;
 
 typedef struct {
   End end;
-  real pressure, energy;  // for conduction
+  Thermal thermal;
 } In;
 #define POSITION_OF(in) (in).end.x
 
@@ -24,12 +23,8 @@ typedef struct {
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) {
-  const unsigned features = args->hydro.features;
-  const unsigned kept = features & KEEPS_PAIR_FORCE ? ANY_COMPATIBLE : 0;
-  const unsigned materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
-  const unsigned switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
-  return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | XSPH | TENSILE_CORRECTION |
-                                 STRENGTH | DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | kept | materials));
+  const Features features = args->hydro.features;
+  return force_form(features) | (features & (features & KEEPS_PAIR_FORCE ? XSPH | ANY_COMPATIBLE : XSPH));
 }
 // clang-format off
 #define PLAIN (CUBIC_KERNELS | BY_PRECISION(0, COMPATIBLE))
@@ -59,9 +54,7 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_real(r, &in->end.mass);
   record_vec(r, &in->end.v);
   record_end(r, form, &in->end);
-  record_real(r, &in->end.density);
-  record_real(r, &in->pressure);
-  record_real(r, &in->energy);
+  record_thermal(r, &in->end, &in->thermal);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
@@ -76,9 +69,7 @@ KERNEL_FN void list_out(Record *r, Form form, Out *out) {
 KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   const HydroView *hydro = &args->hydro;
   load_end(hydro, form, n, &in->end);
-  in->pressure = load(hydro->field.of[PRESSURE], n);
-  in->energy = load(hydro->field.of[ENERGY], n);
-  if (form & SEVERAL_MATERIALS) in->pressure = keep(has_trait(hydro, n, TRAIT_FLUID), in->pressure);
+  in->thermal = load_thermal(hydro, form, n);
 }
 
 // Both of these add equation 6, and keep what the energy pass needs.
@@ -104,18 +95,6 @@ KERNEL_FN void add_oblique_force(const Args *args, Form form, Pair pair, const P
   if ((form & COMPATIBLE) && pair.both_ends) pair_store_vec(args->pair_force, 3, pair, force->b.oblique);
 }
 
-KERNEL_FN void add_conduction(Form form, const PairForce *force, const In *a, const In *b, Out *to_a, Out *to_b) {
-  const Sample k_a = force->a.k, k_b = force->b.k;
-  const real gradients = form & ASPH ? vec_norm(vec_add_scaled(vec_scale(a->end.norm * k_a.gradient, k_a.direction),
-                                                               b->end.norm * k_b.gradient, k_b.direction))
-                                     : a->end.norm * k_a.slope + b->end.norm * k_b.slope;
-  const Thermal of_a = {a->end.density, a->pressure, a->energy}, of_b = {b->end.density, b->pressure, b->energy};
-  real heat = conduction_term(of_a, of_b, gradients);
-  if (form & SEVERAL_MATERIALS) heat = keep(equal(a->end.material, b->end.material), heat);
-  to_a->conduction_rate += b->end.mass * heat;
-  to_b->conduction_rate -= a->end.mass * heat;
-}
-
 // The node's volume times det H, over the unit of the kernel's slope.
 KERNEL_FN real xsph_volume(Form form, const End *end) {
   return end->mass * end->norm / (end->density * eta_unit(form, end->scale));
@@ -137,7 +116,11 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
     to_a->xsph_velocity = vec_add_scaled(to_a->xsph_velocity, -weight, force.v);
     to_b->xsph_velocity = vec_scale(weight, force.v);
   }
-  if (form & CONDUCTION) add_conduction(form, &force, a, b, to_a, to_b);
+  if (form & CONDUCTION) {
+    const real heat = conduction_term(form, &force, &a->end, &b->end, a->thermal, b->thermal);
+    to_a->conduction_rate += b->end.mass * heat;
+    to_b->conduction_rate -= a->end.mass * heat;
+  }
 }
 
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {

@@ -5,11 +5,12 @@
 #include "physics/solid/strain.h"
 #include "physics/solid/stress.h"
 #include "physics/terms/gradient_sums.h"
+#include "physics/ticks/lag.h"
 
 #define PASS gradient_pass
-#define SHARES POSITION, VELOCITY, MASS, DENSITY, SCALE_READS, BOND_SHARES, HEAD_SHARES
+#define SHARES POSITION, VELOCITY, MASS, DENSITY, SCALE_READS, BOND_SHARES, HEAD_SHARES, LAG_SHARES
 #define READS STRESS, SHEAR_MODULUS, FOR_FORCE_READS, FLOW_READS
-#define WRITES FOR_FORCE_WRITES, FLOW_WRITES, EXPOSURE, STRESS_RATE, CORRECTED_STRESS
+#define WRITES FOR_FORCE_WRITES, FLOW_WRITES, EXPOSURE, STRESS_RATE, STRESS_CORRECTION
 typedef PassArgs Args;
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
   real material, mass, density, volume;
   Head head;
   Bond bond;
+  Lag lag;
 } In;
 
 typedef struct {
@@ -27,7 +29,7 @@ typedef struct {
 
 KERNEL_FN Form form_of(const Args *args) {
   return args->hydro.features &
-         (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE | KNOWN_KERNELS);
+         (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE | KNOWN_KERNELS | LAGGED);
 }
 // clang-format off
 #define SOLID (CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
@@ -42,7 +44,9 @@ KERNEL_FN Form form_of(const Args *args) {
   DO(mixture, CORRECTED_GRADIENT | CONJUGATE | LIQUIDS | MIXTURE, KNOWN_KERNELS) \
   DO(solid, SOLID, 0) \
   DO(brittle, SOLID | DAMAGEABLE, 0) \
-  DO(brittle_mixture, SOLID | DAMAGEABLE | MIXTURE, 0)
+  DO(brittle_mixture, SOLID | DAMAGEABLE | MIXTURE, 0) \
+  DO(lagged_liquid, CORRECTED_GRADIENT | CONJUGATE | LIQUIDS | LAGGED, KNOWN_KERNELS) \
+  DO(lagged_solid, SOLID | LAGGED, 0)
 // clang-format on
 
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
@@ -55,6 +59,7 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) record_real(r, &in->volume);
   if (form & LIQUIDS) record_head(r, &in->head);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
+  if (form & LAGGED) record_lag(r, &in->lag);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
@@ -71,6 +76,7 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   in->scale = load_scale(field, form, n);
   if (form & LIQUIDS) in->head = load_head(&args->hydro, n);
   if (form & DAMAGEABLE) in->bond = load_bond(field, n);
+  if (form & LAGGED) in->lag = load_lag(&args->hydro, STATE_LAG, n);
   if (form & SEVERAL_MATERIALS) in->material = signed_material(&args->hydro, n);
   if (form & CONJUGATE) in->density = load(field[DENSITY], n);
   if (form & (SEVERAL_MATERIALS | LIQUIDS)) in->volume = in->mass / load(field[DENSITY], n);
@@ -95,6 +101,10 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Vec v,
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
   Vec v = vec_sub(a->v, b->v);
+  if (form & LAGGED) {  // to the time of the row's own state; a tick only gathers
+    pair.s = separation_before(pair.s, v, a->lag.time);
+    v = vec_add_scaled(v, -a->lag.time, vec_sub(a->lag.acceleration, b->lag.acceleration));
+  }
   if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r), v);
   const real excess = form & LIQUIDS ? excess_head(&a->head, &b->head, pair.s.x) : zero();
   add_neighbor(&args->hydro, form, pair, v, excess, a, b, to_a);
@@ -133,8 +143,7 @@ KERNEL_FN void store_stress_rate(const HydroView *hydro, Form form, Nodes n, con
     // A surface node counts for as much of a node in the stress's force as in the pressure's.
     const real weight =
         form & CORRECTED_GRADIENT ? sym_trace(m) / broadcast(hydro->dimension) : divide_or_zero(broadcast(1), inverse);
-    store_tensor(field[CORRECTED_STRESS], n,
-                 corrected_stress(form, scale, sym_scale(weight, stress), correction, hydro->dimension));
+    store_sym(field[STRESS_CORRECTION], n, sym_scale(weight, correction));
     gradient = tensor_product(tensor_scale(factor, sums->b), sym_full(correction));
   }
   store_sym(field[STRESS_RATE], n, stress_rate(stress, load(field[SHEAR_MODULUS], n), gradient, hydro->dimension));

@@ -15,7 +15,7 @@ typedef struct {
   Occasion when;
   Phase phase;
   PassOn *pass;
-  unsigned needs, unless;  // features: any of the first, if there are some, and none of the second
+  Features needs, unless;  // features: any of the first, if there are some, and none of the second
 } Stage;
 
 typedef struct {
@@ -34,7 +34,7 @@ const SchemeInfo *scheme_info(Scheme scheme);
 Hydro scheme_hydro(Scheme scheme, KernelKind kernel, int dimension, bool has_solids);
 Stepping scheme_stepping(const Settings *settings);
 
-static inline bool stage_runs(const Stage *stage, unsigned features) {
+static inline bool stage_runs(const Stage *stage, Features features) {
   return (!stage->needs || (features & stage->needs)) && !(features & stage->unless);
 }
 

@@ -20,6 +20,14 @@ typedef struct {
   Bond bond;
 } End;
 
+// The features that decide a pair's force and conduction.
+KERNEL_FN Form force_form(Features features) {
+  const Features materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
+  const Features switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
+  return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | TENSILE_CORRECTION | STRENGTH |
+                                 DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | materials));
+}
+
 // The members that follow the position, the mass and the velocity.
 KERNEL_FN void record_end(Record *r, Form form, End *end) {
   record_scale(r, form, &end->scale);
@@ -33,7 +41,7 @@ KERNEL_FN void record_end(Record *r, Form form, End *end) {
 }
 
 #define END_SHARES                                                                                                   \
-  POSITION, VELOCITY, MASS, DENSITY, PRESSURE, INVERSE_OMEGA, FIXED_VELOCITY, STRESS, CORRECTED_STRESS, SCALE_READS, \
+  POSITION, VELOCITY, MASS, DENSITY, PRESSURE, INVERSE_OMEGA, FIXED_VELOCITY, STRESS, STRESS_CORRECTION, SCALE_READS, \
       VISCOUS_READS, BOND_SHARES
 KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   const View *field = hydro->field.of;
@@ -48,7 +56,7 @@ KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   load_viscous(hydro, form, n, end->scale, inverse_density, &end->viscous);
   if (form & SEVERAL_MATERIALS) end->material = signed_material(hydro, n);
   if (form & WETTED_GRIPS) end->contact_side = contact_side(hydro, n);
-  if (form & STRENGTH) end->stress = load_stress(hydro, form, n, factor, end->pressure);
+  if (form & STRENGTH) end->stress = load_stress(hydro, form, n, end->scale, factor, end->pressure);
   if (form & DAMAGEABLE) end->bond = load_bond(field, n);
 }
 

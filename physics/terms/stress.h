@@ -1,6 +1,7 @@
 // A solid's part in the force of one end of a pair.
 #pragma once
 #include "kernels/math/eigen.h"
+#include "physics/solid/strain.h"
 #include "physics/terms/pressure.h"
 
 // The sph scheme fades the tensile correction at small strains, where on uneven nodes it would build up stress.
@@ -22,11 +23,11 @@ KERNEL_FN Sym tension_of(Sym deviatoric, real pressure) {
   return sym_positive_part(sym_add_scaled(deviatoric, -pressure, sym_identity()));
 }
 
-KERNEL_FN Stress load_stress(const HydroView *hydro, Form form, Nodes n, real factor, real pressure) {
+KERNEL_FN Stress load_stress(const HydroView *hydro, Form form, Nodes n, Scale scale, real factor, real pressure) {
   const View *field = hydro->field.of;
   const Sym deviatoric = sym_scale(factor, load_sym(field[STRESS], n));
   Stress stress = {
-      form & CONJUGATE ? tensor_scale(factor, load_tensor(field[CORRECTED_STRESS], n)) : sym_full(deviatoric),
+      form & CONJUGATE ? corrected_stress(form, scale, deviatoric, load_sym(field[STRESS_CORRECTION], n), hydro->dimension) : sym_full(deviatoric),
       form & TENSILE_CORRECTION ? tension_of(deviatoric, pressure) : deviatoric, broadcast(1)};
   if ((form & TENSILE_CORRECTION) && hydro->tempered_repulsion) {
     const real full = broadcast(FULL_REPULSION_STRAIN) * square(load(field[SOUND_SPEED], n));

@@ -1,0 +1,123 @@
+// A tick's force pass. Each pair's force acts for the time since either end last closed, and both ends book it.
+#include "physics/terms/conduction.h"
+#include "physics/ticks/lag.h"
+
+#define PASS kick_pass
+#define SHARES END_SHARES, ENERGY, ACCELERATION, DIVERGENCE, HALF_AGE, STATE_LAG, PUSH_RATE, WANTED_RATE
+#define READS MATERIAL
+#define WRITES IMPULSE, HEAT, WORK, FALL_WORK, CLOSING_RATE, VISCOUS_PRESSURE
+typedef PassArgs Args;
+
+// A node's step is at most this many times what a partner wants (after Saitoh and Makino, ApJ 697, L99, 2009).
+#define MOST_STEP_RATIO 2
+
+typedef struct {
+  End end;
+  Thermal thermal;
+  Lag lag;
+  real push_rate, swelling;  // the rates of end.pressure, and of log h
+  real wanted_rate;
+} In;
+#define POSITION_OF(in) (in).end.x
+
+typedef struct {
+  Vec impulse, lagged_impulse;  // the second has each pair's lag as a factor
+  real work, crack_work;
+  real half_viscosity, partner_rate;
+} Out;
+
+KERNEL_FN Form form_of(const Args *args) { return force_form(args->hydro.features); }
+// clang-format off
+#define FLAT (QUINTIC_KERNELS | LIMITED_VISCOSITY | CONDUCTION)
+#define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE)
+#define FAST_FORMS(DO) \
+  DO(sph, CUBIC_KERNELS | CONDUCTION, 0) \
+  DO(plain, 0, CONDUCTION | KNOWN_KERNELS | BALSARA) \
+  DO(flat, FLAT, 0) \
+  DO(solid, SOLID, 0)
+// clang-format on
+
+KERNEL_FN void list_in(Record *r, Form form, In *in) {
+  record_vec(r, &in->end.x);
+  record_real(r, &in->end.mass);
+  record_vec(r, &in->end.v);
+  record_lag(r, &in->lag);
+  record_end(r, form, &in->end);
+  record_thermal(r, &in->end, &in->thermal);
+  record_real(r, &in->push_rate), record_real(r, &in->swelling), record_real(r, &in->wanted_rate);
+}
+
+KERNEL_FN void list_out(Record *r, Form form, Out *out) {
+  record_vec(r, &out->impulse), record_vec(r, &out->lagged_impulse);
+  record_real(r, &out->work);
+  if (form & DAMAGEABLE) record_real(r, &out->crack_work);
+  record_maxima(r);
+  record_real(r, &out->half_viscosity), record_real(r, &out->partner_rate);
+}
+
+KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
+  const HydroView *hydro = &args->hydro;
+  const View *field = hydro->field.of;
+  load_end(hydro, form, n, &in->end);
+  in->thermal = load_thermal(hydro, form, n);
+  in->lag = load_lag(hydro, HALF_AGE, n);
+  in->push_rate = load(field[PUSH_RATE], n) * load(field[INVERSE_OMEGA], n);
+  in->end.pressure += load(field[STATE_LAG], n) * in->push_rate;
+  in->swelling = hydro->features & FIXED_H ? zero() : load(field[DIVERGENCE], n) / broadcast(hydro->dimension);
+  in->wanted_rate = load(field[WANTED_RATE], n);
+}
+
+KERNEL_FN End end_before(const HydroView *hydro, Form form, const In *in, real lag) {
+  End end = in->end;
+  const real shrinking = lag * in->swelling;
+  end.v = vec_add_scaled(end.v, -lag, in->lag.acceleration);
+  end.pressure -= lag * in->push_rate;
+  end.scale.inverse_h += shrinking * end.scale.inverse_h;
+  if (form & ASPH) end.scale.h = sym_scale(1 + shrinking, end.scale.h);
+  end.norm += broadcast(hydro->dimension + !(form & ASPH)) * shrinking * end.norm;
+  return end;
+}
+
+// A tick only gathers, so the other end gains nothing here.
+KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *own, const In *other, Out *sum, Out *unused) {
+  (void)unused;
+  const HydroView *hydro = &args->hydro;
+  const real lag = real_min(own->lag.time, other->lag.time);
+  const real weight = other->end.mass * (2 * lag + broadcast(args->tau));
+  pair.s = separation_before(pair.s, vec_sub(own->end.v, other->end.v), lag);
+  const End a = end_before(hydro, form, own, lag), b = end_before(hydro, form, other, lag);
+  const PairForce force = pair_force(hydro, form, pair, &a, &b);
+
+  const Vec direction = form & OBLIQUE_FORCE ? vec_add(force.a.oblique, force.b.oblique) : pair.s.x;
+  const real size = form & OBLIQUE_FORCE ? weight : weight * (force.a.radial + force.b.radial);
+  sum->impulse = vec_add_scaled(sum->impulse, size, direction);
+  sum->lagged_impulse = vec_add_scaled(sum->lagged_impulse, lag * size, direction);
+  real power = form & OBLIQUE_FORCE ? vec_dot(force.v, force.a.oblique) : vec_dot(force.v, pair.s.x) * force.a.radial;
+  if (form & CONDUCTION)
+    power -= conduction_unit(hydro) * conduction_term(form, &force, &a, &b, own->thermal, other->thermal);
+  sum->work -= weight * power;
+  sum->crack_work += weight * force.a.crack_work;
+  sum->half_viscosity = real_max(force.a.half_viscosity, sum->half_viscosity);
+  sum->partner_rate = real_max(keep(pair.live, other->wanted_rate), sum->partner_rate);
+}
+
+KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
+  (void)form;
+  const HydroView *hydro = &args->hydro;
+  const View *field = hydro->field.of;
+  // Each pair's impulse times the node's age at the pair's time.
+  const Vec moment = vec_sub(vec_scale(2 * load(field[HALF_AGE], n) + broadcast(args->tau / 2), sum->impulse),
+                             sum->lagged_impulse);
+  const real free = freedom(hydro, n), density = load(field[DENSITY], n);
+  add_to_component(field[IMPULSE], 0, n, sum->impulse.x);
+  add_to_component(field[IMPULSE], 1, n, sum->impulse.y);
+  add_to_component(field[IMPULSE], 2, n, sum->impulse.z);
+  add_to_component(field[HEAT], 0, n, sum->work + free * vec_dot(moment, load_vec(field[ACCELERATION], n)));
+  add_to_component(field[WORK], 0, n, sum->work + sum->crack_work);
+  add_to_component(field[FALL_WORK], 0, n, free * vec_dot(moment, vec_broadcast(hydro->gravity)));
+  store(field[VISCOUS_PRESSURE], n, 2 * density * (density * sum->half_viscosity));
+  const real limit = sum->partner_rate * broadcast(1.0 / MOST_STEP_RATIO);
+  store_where(less(load(field[CLOSING_RATE], n), limit), field[CLOSING_RATE], n, limit);
+}
+
+#include "kernels/pair_pass.h"

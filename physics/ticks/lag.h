@@ -1,0 +1,21 @@
+// A tick's records hold the motion at its midpoint. A pair goes back from there to an earlier time.
+#pragma once
+#include "kernels/pair.h"
+#include "physics/hydro.h"
+
+typedef struct {
+  real time;
+  Vec acceleration;
+} Lag;
+
+KERNEL_FN void record_lag(Record *r, Lag *lag) { record_real(r, &lag->time), record_vec(r, &lag->acceleration); }
+
+#define LAG_SHARES WITH(LAGGED, STATE_LAG), WITH(LAGGED, ACCELERATION)
+KERNEL_FN Lag load_lag(const HydroView *hydro, int field, Nodes n) {
+  const Lag lag = {load(hydro->field.of[field], n), applied_acceleration(hydro, n)};
+  return lag;
+}
+
+KERNEL_FN Separation separation_before(Separation s, Vec v, real time) {
+  return separation_of(vec_add_scaled(s.x, -time, v));
+}
