@@ -2,13 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/ranks/cuda_aware.h"
 #include "kernels/ranks/transport.h"
 
 #ifdef SPH_HAVE_MPI
 #include <mpi.h>
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 // A notice is an empty message, after which its sender sends nothing until the ranks have agreed on a failure.
 enum { TAG_ITEMS, TAG_NOTICE };
@@ -73,9 +71,7 @@ Ranks ranks_open(Status *status) {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   MPI_Comm_rank(machine, &ranks.local_rank), MPI_Comm_size(machine, &ranks.local_count);
   MPI_Comm_free(&machine);
-#if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-  ranks.cuda_aware = MPIX_Query_cuda_support();
-#endif
+  ranks.cuda_aware = mpi_is_cuda_aware();
   ranks.transport = transport_create(ranks.count);
   return ranks;
 }
