@@ -10,10 +10,14 @@ typedef struct {
   // Sorts uint64_t keys of up to `bits` bits, and an int with each, keeping the order of equal keys. It may
   // work in whatever room their buffer has after them.
   void (*sort)(Executor *executor, Buffer *keys, Buffer *values, int count, int bits);
-  // Sets `offsets` to the int64_t sums of the int counts before each, and then of all, which it returns.
-  int64_t (*scan)(Executor *executor, Buffer *counts, Buffer *offsets, int count);
-  // Waits for the device, and tells profilers what follows. NULL where launches are synchronous.
-  void (*enter_phase)(Executor *executor, const char *name);
+  // Sets `offsets` to the int64_t sums of the int counts before each, and then of all.
+  void (*scan)(Executor *executor, Buffer *counts, Buffer *offsets, int count);
+
+  // The rest keep the backlog, and are NULL where launches are synchronous.
+  void (*owe_total)(Executor *executor, Buffer *offsets, double *total);  // the last of a scan's offsets
+  void (*enter_phase)(Executor *executor, const char *name, double *timer);
+  void (*collect)(Executor *executor);
+  void (*close)(Executor *executor);
 } Backend;
 
 DECLARE_FOR_BACKENDS(const Backend, backend)
@@ -26,10 +30,17 @@ static inline void executor_sort(Executor *executor, Buffer *keys, Buffer *value
   if (is_ok(executor->status)) executor_backend(executor)->sort(executor, keys, values, count, bits);
 }
 
-static inline int64_t executor_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count) {
-  return is_ok(executor->status) ? executor_backend(executor)->scan(executor, counts, offsets, count) : 0;
+static inline void executor_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count) {
+  if (is_ok(executor->status)) executor_backend(executor)->scan(executor, counts, offsets, count);
+}
+
+// It waits for a device, and gives 0 after a failure.
+static inline int64_t scan_total(Buffer *offsets) {
+  int64_t total;
+  buffer_fetch(offsets, offsets->bytes - sizeof total, sizeof total, &total);
+  return total;
 }
 
 // Those of both CPU back ends.
 void cpu_sort(Executor *executor, Buffer *keys, Buffer *values, int count, int bits);
-int64_t cpu_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count);
+void cpu_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count);

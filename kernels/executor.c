@@ -54,6 +54,7 @@ bool executor_open(Executor *executor, ExecutionOptions options, Status *status)
 }
 
 void executor_close(Executor *executor) {
+  if (executor_has_device(executor)) executor_backend(executor)->close(executor);
   buffer_free(&executor->scratch), buffer_free(&executor->library_scratch), buffer_free(&executor->index_scratch);
 }
 
@@ -80,9 +81,20 @@ double wall_seconds(void) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-double executor_clock(Executor *executor, const char *next_phase) {
-  if (executor_backend(executor)->enter_phase) executor_backend(executor)->enter_phase(executor, next_phase);
-  return wall_seconds();
+void executor_book_phase(Executor *executor, double *timer, double began) {
+  if (executor->timer) *executor->timer += began - executor->phase_start;
+  executor->timer = timer;
+  executor->phase_start = began;
+}
+
+void executor_enter_phase(Executor *executor, const char *name, double *timer) {
+  const Backend *backend = executor_backend(executor);
+  if (backend->enter_phase) backend->enter_phase(executor, name, timer);
+  if (!backend->enter_phase || !name) executor_book_phase(executor, timer, wall_seconds());
+}
+
+void executor_collect(Executor *executor) {
+  if (executor->backlog.count || executor->backlog.mark_count) executor_backend(executor)->collect(executor);
 }
 
 int executor_tile_size(const Executor *executor, int64_t nodes) {

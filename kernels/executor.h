@@ -1,5 +1,6 @@
 // The back end that a run has chosen, with its threads, memory and timers.
 #pragma once
+#include "kernels/backlog.h"
 #include "kernels/ranks.h"
 #include "kernels/thread_mesh.h"
 #include "memory/buffer.h"
@@ -49,8 +50,10 @@ typedef struct {
   Buffer scratch, library_scratch, index_scratch;  // these belong to the launch in progress
   char device_name[320], other_devices[1024];      // the others are for `sph info`, each on a new line
   DeviceLimits limits;
-  bool in_phase;              // a profiler's range is open
-  uint64_t threads_launched;  // by the emulated back end
+  Backlog backlog;
+  double *timer, phase_start;  // of the last phase known to have begun
+  bool in_phase;               // a profiler's range is open
+  uint64_t threads_launched;   // by the emulated back end
 } Executor;
 
 // The executor must not move afterwards. An unusable back end is STATUS_BAD_INPUT, with the reason.
@@ -65,7 +68,21 @@ bool backend_describe(BackendKind backend, char *text, size_t size);
 // On a steady clock.
 double wall_seconds(void);
 
-// The same, once all work launched so far is done. `next_phase` names what follows, or is NULL.
-double executor_clock(Executor *executor, const char *next_phase);
+// Ends the phase in progress, and starts one whose seconds are added to `timer`; or none, if both are NULL. A device's
+// timers lag until none is in progress.
+void executor_enter_phase(Executor *executor, const char *name, double *timer);
+
+// For back ends: the phase of `timer` began at this time.
+void executor_book_phase(Executor *executor, double *timer, double began);
+
+// Waits for the results of every call that left them for later. After a failure it only forgets them.
+void executor_collect(Executor *executor);
+static inline bool executor_owes_results(const Executor *executor) { return executor->backlog.count > 0; }
+
+// What a launch on a device is given.
+static inline Halt halt_of(const Executor *executor) {
+  const Halt halt = {executor->backlog.halt, executor->backlog.count};
+  return halt;
+}
 
 int executor_tile_size(const Executor *executor, int64_t nodes);

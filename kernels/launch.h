@@ -1,6 +1,7 @@
 // How host code calls kernels. A *.kernel.c file is compiled once for each back end, which gives each of its kernels
 // one symbol a back end. The macros here declare those, and one function of the plain name that picks among them.
 #pragma once
+#include "kernels/domain.h"
 #include "kernels/executor.h"
 
 #ifdef SPH_HAVE_CUDA
@@ -82,14 +83,25 @@ typedef void MeshKernel(Executor *executor, int rank, const int64_t *extents, co
     if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, rank, extents, args); \
   }
 
-// For a REDUCTION_KERNEL. After a failure the results are left as they were.
-#define DECLARE_REDUCTION(name, Args)                                                                   \
-  DECLARE_FOR_BACKENDS(Kernel, name)                                                                    \
-  static inline void name##_over(Executor *executor, GroupSet set, const Args *args, double *results) { \
-    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, set, args, results);    \
-  }                                                                                                     \
-  static inline void name(Executor *executor, int count, const Args *args, double *results) {           \
-    name##_over(executor, all_groups(count), args, results);                                            \
+// For a REDUCTION_KERNEL. After a failure the results are left as they were. With _later they may not come until
+// executor_collect. So with _guarding; and if the first, a sum, is then above 0, the launches between have done
+// nothing.
+#define DECLARE_REDUCTION(name, Args)                                                                              \
+  DECLARE_FOR_BACKENDS(Kernel, name)                                                                               \
+  static inline void name##_over(Executor *executor, GroupSet set, const Args *args, double *results) {            \
+    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, set, args, results);               \
+    executor_collect(executor);                                                                                    \
+  }                                                                                                                \
+  static inline void name(Executor *executor, int count, const Args *args, double *results) {                      \
+    name##_over(executor, all_groups(count), args, results);                                                       \
+  }                                                                                                                \
+  static inline void name##_later(Executor *executor, int count, const Args *args, double *results) {              \
+    if (is_ok(executor->status)) name##_on(executor->options.backend)(executor, all_groups(count), args, results); \
+  }                                                                                                                \
+  static inline void name##_guarding(Executor *executor, int count, const Args *args, double *results) {           \
+    executor->backlog.next_guards = true;                                                                          \
+    name##_later(executor, count, args, results);                                                                  \
+    executor->backlog.next_guards = false;                                                                         \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -97,7 +109,6 @@ typedef struct {
   int size;         // members, at most 64; the record is padded to whole chunks
   uint64_t maxima;  // members that take a maximum rather than a sum
   uint64_t odd[3];  // members that change sign in a mirror across each axis
-  bool single;      // the members are floats, and the position is that of position.h
 } RecordLayout;
 
 // Row i of the list holds the partners of node i; indices from `nodes` on are ghosts. Nodes are cut into tiles of
@@ -125,13 +136,21 @@ typedef struct {
   int nodes, tile;
 } PairListView;
 
-// The two halves of a pass over the pairs, between which the ghosts' records are filled. See pair_pass.h.
+// The records of some nodes, from `first` on, and then those of their ghosts.
+typedef struct {
+  int first, nodes, ghost_count;
+  View ghosts;  // a Ghost each (images.h)
+  Domain domain;
+  int length_exponent;  // of the unit in which single precision works
+} RecordSet;
+
+// The two halves of a pass over the pairs. The stride of `records` is how many they have room for. See pair_pass.h.
 typedef struct {
   const int *reads, *writes;                     // fields, up to -1
   int (*shares)(const void *args, int *fields);  // lists those that `pack` reads, and returns their count
   bool (*is_fast)(const void *args);             // whether its form has code of its own
   int (*record_size)(const void *args);          // in doubles, whatever it holds
-  RecordLayout (*pack)(Executor *executor, const void *args, int nodes, int first_record, View records);
+  void (*pack)(Executor *executor, const void *args, const RecordSet *set, View records);
   void (*sum)(Executor *executor, const void *args, const PairListView *pairs, GroupSet rows, View records);
 } PairPass;
 

@@ -19,6 +19,7 @@
 #pragma once
 #include <assert.h>
 
+#include "kernels/images.h"
 #include "kernels/node_loop.h"
 #include "kernels/pair.h"
 
@@ -79,22 +80,11 @@ KERNEL_FN Out unpack_out(Form form, real *field) {
   return sums;
 }
 
-KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, int first_record, View records) {
+// `field` starts as zeros.
+KERNEL_FN void pack_in(const Args *args, Form form, Nodes n, real *field) {
   In in = {0};
   prepare(args, form, n, &in);
-  real field[IN_CAPACITY] = {0};
   visit_in(form, RECORD_PACK, &in, field);
-
-  const int stride = in_stride(form);
-  scalar unwanted[IN_CAPACITY], *to[LANES];
-  UNROLL FOR_EACH_LANE (l) {
-    to[l] = l < n.count
-                ? ALIGNED_RECORD(WRITE_SPAN(scalar, records, (size_t)(first_record + n.first + l) * stride, stride))
-                : unwanted;
-  }
-  UNROLL for (int f = 0; f < IN_CAPACITY; f += CHUNK) {
-    if (f < stride) store_chunks(to, f, field + f);
-  }
 }
 
 #ifdef SPH_DEVICE
@@ -105,10 +95,8 @@ KERNEL_FN void pack_nodes(const Args *args, Form form, Nodes n, int first_record
 
 static int record_size(const void *args) { return in_stride(form_of((const Args *)args)) / BY_PRECISION(1, 2); }
 
-static RecordLayout pack_pass(Executor *executor, const void *args, int nodes, int first_record, View records) {
-  const Form form = form_of((const Args *)args);
-  if (is_ok(executor->status)) launch_pack(executor, (const Args *)args, form, nodes, first_record, records);
-  return in_layout(form);
+static void pack_pass(Executor *executor, const void *args, const RecordSet *set, View records) {
+  if (is_ok(executor->status)) launch_pack(executor, (const Args *)args, form_of((const Args *)args), set, records);
 }
 
 static void sum_pass(Executor *executor, const void *args, const PairListView *pairs, GroupSet rows, View records) {

@@ -1,4 +1,4 @@
-// A record is what a pair pass reads or sums for one node, in consecutive numbers. The pass lists its members once, in
+// A record is what a pair pass reads or sums for one node, as a row of numbers. The pass lists its members once, in
 // calls to the functions below. That one list packs, unpacks, measures and mirrors the record, and leaves out what the
 // options in use do not need.
 #pragma once
@@ -16,7 +16,7 @@ typedef struct {
 } Record;
 
 KERNEL_FN Record record_begin(RecordUse use, real *field) {
-  const Record record = {use, field, {0, 0, {0, 0, 0}, BY_PRECISION(false, true)}, NULL};
+  const Record record = {use, field, {0, 0, {0, 0, 0}}, NULL};
   return record;
 }
 
@@ -24,14 +24,6 @@ KERNEL_FN Record record_begin(RecordUse use, real *field) {
 #define ALIGNED_RECORD(address) ((scalar *)__builtin_assume_aligned(address, CHUNK_BYTES))
 
 KERNEL_FN int whole_chunks(int size) { return (size + CHUNK - 1) / CHUNK * CHUNK; }
-
-KERNEL_FN void copy_record(scalar *to, const scalar *from, int stride) {
-  for (int f = 0; f < stride; f += CHUNK) {
-    scalar chunk[CHUNK];
-    UNROLL for (int k = 0; k < CHUNK; k++) chunk[k] = ALIGNED_RECORD(from + f)[k];
-    UNROLL for (int k = 0; k < CHUNK; k++) ALIGNED_RECORD(to + f)[k] = chunk[k];
-  }
-}
 
 // `axes` has a bit for each axis whose mirror changes this member's sign.
 KERNEL_FN void record_member(Record *r, real *value, unsigned axes) {

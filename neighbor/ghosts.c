@@ -1,7 +1,5 @@
 #include "neighbor/ghosts.h"
 
-#include "kernels/backend.h"
-
 enum { MAX_IMAGES = 1 << 20 };
 
 void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain) {
@@ -16,7 +14,7 @@ static bool is_closed(const Domain *domain, int axis) {
 
 void ghosts_measure(Ghosts *ghosts, NodeSetView set, double measure[MEASURE_COUNT]) {
   const GhostArgs args = {.domain = ghosts->domain, .set = set};
-  ghosts_measure_nodes(ghosts->work->executor, set.nodes, &args, measure);
+  ghosts_measure_nodes_later(ghosts->work->executor, set.nodes, &args, measure);
 }
 
 // A ghost matters only within reach of the nodes, however large the box.
@@ -52,8 +50,8 @@ int ghosts_count_images(Ghosts *ghosts, NodeSetView set, Box window, int first) 
   Workspace *work = ghosts->work;
   const GhostArgs args = {ghosts->domain, window, set, first, .counts = workspace_batch_counts(work, set.nodes)};
   ghosts_count(work->executor, set.nodes, &args);
-  const int64_t count =
-      executor_scan(work->executor, &work->counts, &ghosts->offsets, (int)(work->counts.bytes / sizeof(int)));
+  workspace_place(work, &ghosts->offsets);
+  const int64_t count = workspace_room(work, &ghosts->offsets, &ghosts->size);
   const bool fits = workspace_can_index(work, (int64_t)first + set.nodes + count);
   ghosts->first = first;
   ghosts->nodes = fits ? set.nodes : 0;
@@ -66,6 +64,7 @@ void ghosts_place_images(Ghosts *ghosts, NodeSetView set, Box window, View point
                           .window = window,
                           .set = set,
                           .first = ghosts->first,
+                          .room = ghosts->count,
                           .offsets = kernel_view(&ghosts->offsets, ACCESS_READ),
                           .ghosts = fresh_view(&ghosts->list, sizeof(Ghost) * ghosts->count),
                           .points = points};
@@ -77,22 +76,24 @@ void ghosts_rename(Ghosts *ghosts, View new_index) {
   ghosts_rename_sources(ghosts->work->executor, ghosts->count, &args);
 }
 
-void ghosts_refresh(Ghosts *ghosts, Buffer *records, RecordLayout layout, int stride, int length_exponent) {
-  const GhostRecordArgs args = {.domain = ghosts->domain,
-                                .first_ghost = ghosts->first + ghosts->nodes,
-                                .layout = layout,
-                                .stride = stride,
-                                .length_exponent = length_exponent,
-                                .ghosts = kernel_view(&ghosts->list, ACCESS_READ),
-                                .records = kernel_view(records, ACCESS_UPDATE)};
-  ghosts_fill_records(ghosts->work->executor, ghosts->count, &args);
+RecordSet ghosts_record_set(Ghosts *ghosts, int length_exponent) {
+  return (RecordSet){.first = ghosts->first,
+                     .nodes = ghosts->nodes,
+                     .ghost_count = ghosts->count,
+                     .ghosts = kernel_view(&ghosts->list, ACCESS_READ),
+                     .domain = ghosts->domain,
+                     .length_exponent = length_exponent};
 }
 
-void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set) {
+void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, double measure[MEASURE_COUNT]) {
   const Domain *domain = &ghosts->domain;
-  if (!is_closed(domain, 0) && !is_closed(domain, 1) && !is_closed(domain, 2)) return;
+  const NodeSetView nodes = node_set_view(set, domain->dimension);
+  if (!is_closed(domain, 0) && !is_closed(domain, 1) && !is_closed(domain, 2)) {
+    ghosts_measure(ghosts, nodes, measure);
+    return;
+  }
   FieldList *fields = set->fields;
-  FaceArgs args = {.domain = *domain, .position = set->position, .held = set->has_held ? set->held : -1};
+  FaceArgs args = {.domain = *domain, .set = nodes, .position = set->position, .held = set->has_held ? set->held : -1};
   const unsigned mirrored = ROLE_STATE | ROLE_RATE;
   field_list_view(fields, mirrored, &args.fields);
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
@@ -100,5 +101,5 @@ void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set) {
     if (!spec || !(spec->role & mirrored) || index == args.position) continue;
     for (int axis = 0; axis < 3; axis++) args.odd_components[index][axis] = shape_odd_components(spec->shape, axis);
   }
-  ghosts_return_nodes(ghosts->work->executor, fields->nodes, &args);
+  ghosts_return_nodes_later(ghosts->work->executor, fields->nodes, &args, measure);
 }

@@ -1,8 +1,7 @@
-// Reflecting and periodic faces tile space with images of the box. A ghost is a node's image in one of those cells.
-// It has no fields: each pair pass gives it a copy of its source's record, so it carries only what that pass reads.
+// The ghosts (kernels/images.h) of some nodes. A ghost has no fields: each pair pass makes its record from its
+// source's, so it carries only what that pass reads.
 #pragma once
-#include "kernels/launch.h"
-#include "neighbor/domain.h"
+#include "kernels/images.h"
 #include "neighbor/support.h"
 #include "neighbor/workspace.h"
 
@@ -10,18 +9,10 @@
 #define MAX_CROSSINGS 1e9
 
 typedef struct {
-  int source;
-  int cell[3];  // the box itself is 0
-} Ghost;
-
-KERNEL_FN bool is_mirrored(const Domain *domain, int axis, int cell) {
-  return (cell & 1) && domain->lo_face[axis] != FACE_PERIODIC;
-}
-
-typedef struct {
   Workspace *work;
   Domain domain;
   int first, nodes, count;  // the nodes are numbered from `first`, and the ghosts after them
+  Size size;                // a guess fills its room with ghosts that are nowhere, whose points are NaN
   Buffer list;              // a Ghost each
   Buffer offsets;           // of the ghosts of each batch of lanes
 } Ghosts;
@@ -30,6 +21,7 @@ void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain);
 
 // The maxima of the nodes: of -x, of x, and of the half-width of a support that crosses a closed face.
 enum { MEASURE_MINUS_LO = 0, MEASURE_HI = 3, MEASURE_REACH = 6, MEASURE_COUNT = 9 };
+// Like ghosts_enforce_faces, it leaves them for executor_collect.
 void ghosts_measure(Ghosts *ghosts, NodeSetView set, double measure[MEASURE_COUNT]);
 
 // From the maxima over all ranks: a box that reaches as far as the nodes do, and if asked covers the whole domain too.
@@ -43,17 +35,17 @@ void ghosts_place_images(Ghosts *ghosts, NodeSetView set, Box window, View point
 // After the nodes have taken new indices.
 void ghosts_rename(Ghosts *ghosts, View new_index);
 
-// Gives each ghost its source's record, of `stride` doubles. Single precision has lengths in units of 2^exponent.
-void ghosts_refresh(Ghosts *ghosts, Buffer *records, RecordLayout layout, int stride, int length_exponent);
+// The records of the nodes and their ghosts.
+RecordSet ghosts_record_set(Ghosts *ghosts, int length_exponent);
 
-// Brings back nodes that have crossed a reflecting or periodic face.
-void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set);
+// Brings back nodes that have crossed a reflecting or periodic face, and then measures them all.
+void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, double measure[MEASURE_COUNT]);
 
 typedef struct {
   Domain domain;
   Box window;
   NodeSetView set;
-  int first;
+  int first, room;
   View counts, offsets;  // for each batch of lanes
   View ghosts, points, new_index;
 } GhostArgs;
@@ -64,17 +56,9 @@ DECLARE_KERNEL(ghosts_rename_sources, GhostArgs)
 
 typedef struct {
   Domain domain;
-  int first_ghost;
-  RecordLayout layout;
-  int stride, length_exponent;  // the stride is in doubles
-  View ghosts, records;
-} GhostRecordArgs;
-DECLARE_KERNEL(ghosts_fill_records, GhostRecordArgs)
-
-typedef struct {
-  Domain domain;
+  NodeSetView set;
   int position, held;  // -1 if no node is held
   FieldListView fields;
   unsigned odd_components[FIELD_LIST_CAPACITY][3];
 } FaceArgs;
-DECLARE_KERNEL(ghosts_return_nodes, FaceArgs)
+DECLARE_REDUCTION(ghosts_return_nodes, FaceArgs)

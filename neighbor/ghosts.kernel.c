@@ -1,14 +1,6 @@
 #include "neighbor/ghosts.h"
 
 #include "kernels/node_loop.h"
-#include "kernels/position.h"
-#include "kernels/record.h"
-
-KERNEL_FN double image(const Domain *domain, int axis, int cell, double x) {
-  const double width = domain->hi[axis] - domain->lo[axis];
-  if (!is_mirrored(domain, axis, cell)) return x + cell * width;
-  return cell < 0 ? 2 * domain->lo[axis] - x + (cell + 1) * width : 2 * domain->hi[axis] - x + (cell - 1) * width;
-}
 
 // Beyond an open face there are no images, and so none of that face's mirror image either.
 KERNEL_FN bool cell_exists(const Domain *domain, int axis, int cell) {
@@ -49,12 +41,11 @@ KERNEL_FN Cells cells_of(const GhostArgs *args, Nodes n) {
   return cells;
 }
 
-KERNEL_FN void measure(const GhostArgs *args, Nodes n, real *values) {
-  const Domain *domain = &args->domain;
-  const Vec half_width = support_of(&args->set, n).reach;
+KERNEL_FN void measure_in(const Domain *domain, const NodeSetView *set, Nodes n, real *values) {
+  const Vec half_width = support_of(set, n).reach;
   const real reach[3] = {half_width.x, half_width.y, half_width.z};
   UNROLL for (int axis = 0; axis < 3; axis++) {
-    const real x = load_component(args->set.position, axis, n);
+    const real x = load_component(set->position, axis, n);
     real gap = broadcast(INFINITY);
     if (domain->lo_face[axis] != FACE_OPEN) gap = x - domain->lo[axis];
     if (domain->hi_face[axis] != FACE_OPEN) gap = real_min(gap, domain->hi[axis] - x);
@@ -62,6 +53,10 @@ KERNEL_FN void measure(const GhostArgs *args, Nodes n, real *values) {
     values[MEASURE_HI + axis] = x;
     values[MEASURE_REACH + axis] = keep(less_equal(gap, reach[axis]), reach[axis]);
   }
+}
+
+KERNEL_FN void measure(const GhostArgs *args, Nodes n, real *values) {
+  measure_in(&args->domain, &args->set, n, values);
 }
 REDUCTION_KERNEL(ghosts_measure_nodes, GhostArgs, measure, 0, MEASURE_COUNT)
 
@@ -101,17 +96,34 @@ KERNEL_FN void place_image(const GhostArgs *args, Ghost ghost, int point) {
       point_set(points, c, point, factor[c - POINT_REACH] * point_get(points, c, ghost.source));
 }
 
-// Writes the nodes' points, and the point and the entry of each of their ghosts.
+// The nodes share out the room that a guess has left over.
+KERNEL_FN void pad_ghosts(const GhostArgs *args, Nodes n) {
+  const int nodes = args->set.nodes;
+  const Ghost nowhere = {args->first, {0, 0, 0}};
+  for (int64_t from = READ(int64_t, args->offsets, (nodes + LANES - 1) / LANES) + n.first; from < args->room;
+       from += nodes) {
+    for (int g = (int)from; g < from + n.count && g < args->room; g++) {
+      WRITE(Ghost, args->ghosts, g) = nowhere;
+      for (int c = 0; c < point_components(args->set.ellipsoids); c++)
+        point_set(args->points, c, args->first + nodes + g, NAN);
+    }
+  }
+}
+
+// Writes the nodes' points, and the point and the entry of each of their ghosts, as far as there is room.
 KERNEL_FN void make_points(const GhostArgs *args, Nodes n) {
   describe(args, n);
-  int next = (int)READ(int64_t, args->offsets, n.first / LANES);
-  if (next == READ(int64_t, args->offsets, n.first / LANES + 1)) return;
+  pad_ghosts(args, n);
+  const int64_t start = READ(int64_t, args->offsets, n.first / LANES);
+  if (start >= args->room || start == READ(int64_t, args->offsets, n.first / LANES + 1)) return;
+  int next = (int)start;
   Cells cells = cells_of(args, n);
   for (int l = 0; l < n.count; l++) {
     for (int z = -(int)LANE(cells.below[2], l); z <= (int)LANE(cells.above[2], l); z++) {
       for (int y = -(int)LANE(cells.below[1], l); y <= (int)LANE(cells.above[1], l); y++) {
         for (int x = -(int)LANE(cells.below[0], l); x <= (int)LANE(cells.above[0], l); x++) {
           if (!(x | y | z)) continue;
+          if (next == args->room) return;
           const Ghost ghost = {args->first + n.first + l, {x, y, z}};
           place_image(args, ghost, args->first + args->set.nodes + next);
           WRITE(Ghost, args->ghosts, next++) = ghost;
@@ -127,38 +139,6 @@ KERNEL_FN void rename_source(const GhostArgs *args, int g) {
   WRITE(Ghost, args->ghosts, g).source = READ(int, args->new_index, source);
 }
 ITEM_KERNEL(ghosts_rename_sources, GhostArgs, rename_source)
-
-typedef uint32_t __attribute__((may_alias)) Half;
-
-KERNEL_FN void fill_record(const GhostRecordArgs *args, int g) {
-  const Ghost ghost = READ(Ghost, args->ghosts, g);
-  const double *from = READ_SPAN(double, args->records, (size_t)args->stride *ghost.source, args->stride);
-  double *to = WRITE_SPAN(double, args->records, ((size_t)args->first_ghost + g) * args->stride, args->stride);
-  copy_record(to, from, args->stride);
-
-  Half *half = (Half *)to;
-  uint64_t odd = 0;
-  UNROLL for (int axis = 0; axis < 3; axis++) {
-    if (!ghost.cell[axis]) continue;
-    const bool mirrored = is_mirrored(&args->domain, axis, ghost.cell[axis]);
-    if (mirrored) odd ^= args->layout.odd[axis];
-    if (args->layout.single) {
-      half[axis] = quantise(image(&args->domain, axis, ghost.cell[axis], 0), args->length_exponent) +
-                   (mirrored ? -half[axis] : half[axis]);
-    } else {
-      to[axis] = image(&args->domain, axis, ghost.cell[axis], from[axis]);
-    }
-  }
-  for (int f = 3; odd && f < args->layout.size; f++) {
-    if (!(odd >> f & 1)) continue;
-    if (args->layout.single) {
-      half[f] ^= 1u << 31;
-    } else {
-      to[f] = -from[f];
-    }
-  }
-}
-ITEM_KERNEL(ghosts_fill_records, GhostRecordArgs, fill_record)
 
 KERNEL_FN void mirror_fields(const FaceArgs *args, int axis, int i) {
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
@@ -186,4 +166,9 @@ KERNEL_FN void return_node(const FaceArgs *args, int i) {
     if (mirrored && !held) mirror_fields(args, axis, i);
   }
 }
-ITEM_KERNEL(ghosts_return_nodes, FaceArgs, return_node)
+
+KERNEL_FN void return_and_measure(const FaceArgs *args, Nodes n, real *values) {
+  for (int l = 0; l < n.count; l++) return_node(args, n.first + l);
+  measure_in(&args->domain, &args->set, n, values);
+}
+REDUCTION_KERNEL(ghosts_return_nodes, FaceArgs, return_and_measure, 0, MEASURE_COUNT)

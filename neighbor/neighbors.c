@@ -1,5 +1,5 @@
 // A rebuild works in the two large buffers that are idle until it ends. The pair list's holds the unsorted points, and
-// then the fields on their way to the new order. The records' holds the keys, and then the sorted points.
+// then a CPU's fields on their way to the new order. The records' holds the keys, and then the sorted points.
 #include "neighbor/neighbors.h"
 
 void neighbors_create(Neighbors *n, Executor *executor, const Domain *domain, NodeSet set) {
@@ -22,14 +22,37 @@ static bool is_alone(const Neighbors *n) { return n->executor->ranks->count == 1
 
 static NodeSetView own_nodes(const Neighbors *n) { return node_set_view(&n->set, n->ghosts.domain.dimension); }
 
+void neighbors_guess_sizes(Neighbors *n) {
+  n->work.guessing = executor_has_device(n->executor) && is_alone(n) &&
+                     n->executor->options.accumulate == ACCUMULATE_GATHER && n->order.ties == 0;
+}
+
+bool neighbors_guessed_right(Neighbors *n) {
+  if (!n->work.guessing) return true;
+  n->work.guessing = false;
+  executor_collect(n->executor);
+  return size_fits(n->ghosts.size) && size_fits(n->pairs.steps) && n->order.ties == 0;
+}
+
+static bool is_outgrown(Neighbors *n) { return !n->stretches.serves || !territory_survey(&n->territory, own_nodes(n)); }
+
+void neighbors_return_nodes(Neighbors *n, double most[SURVEY_COUNT]) {
+  ghosts_enforce_faces(&n->ghosts, &n->set, most);
+  most[SURVEY_OUTGROWN] = is_outgrown(n);
+}
+
 void neighbors_decompose(Neighbors *n) {
-  enum { OUTGROWN = MEASURE_COUNT, MAXIMA };
-  double most[MAXIMA] = {0};
+  double most[SURVEY_COUNT] = {0};
   ghosts_measure(&n->ghosts, own_nodes(n), most);
-  most[OUTGROWN] = !n->stretches.serves || !territory_survey(&n->territory, own_nodes(n));
-  ranks_reduce(n->executor->ranks, most, 0, MAXIMA);
+  most[SURVEY_OUTGROWN] = is_outgrown(n);
+  executor_collect(n->executor);
+  ranks_reduce(n->executor->ranks, most, 0, SURVEY_COUNT);
+  neighbors_decompose_by(n, most);
+}
+
+void neighbors_decompose_by(Neighbors *n, const double most[SURVEY_COUNT]) {
   n->window = ghosts_find_window(&n->ghosts, most, false);
-  if (is_alone(n) || most[OUTGROWN] == 0) return;
+  if (is_alone(n) || most[SURVEY_OUTGROWN] == 0) return;
   Buffer *row_length = n->pairs.tile > 0 ? &n->pairs.row_length : NULL;
   decompose_nodes(&n->stretches, &n->set, n->window, row_length, &n->order, &n->records);
   const NodeSetView own = own_nodes(n);
@@ -53,7 +76,7 @@ void neighbors_sort(Neighbors *n) {
   n->points = order_rebuild(&n->order, n->points, n->window, &n->records);
   const View new_index = kernel_view(&n->order.new_index, ACCESS_READ);
   ghosts_rename(&n->ghosts, new_index);
-  order_permute(&n->order, n->set.fields, pair_list_lend(&n->pairs));
+  order_permute(&n->order, n->set.fields, n->set.idle, pair_list_lend(&n->pairs));
   if (is_alone(n)) return;
   territory_rename(&n->territory, new_index);
   halo_rename(&n->halo, n->points.nodes, new_index);
@@ -70,6 +93,7 @@ void neighbors_search(Neighbors *n) {
 TreeView neighbors_tree_over_domain(Neighbors *n) {
   double measure[MEASURE_COUNT] = {0};
   ghosts_measure(&n->ghosts, own_nodes(n), measure);
+  executor_collect(n->executor);
   ranks_reduce(n->executor->ranks, measure, 0, MEASURE_COUNT);
   const Box window = ghosts_find_window(&n->ghosts, measure, true);
   const Points points = order_rebuild(&n->order, make_points(n, window, false), window, &n->records);
@@ -77,10 +101,15 @@ TreeView neighbors_tree_over_domain(Neighbors *n) {
   return tree_rebuild(&n->tree, points);
 }
 
+static View records_view(Neighbors *n, Access access) {
+  View records = kernel_view(&n->records, access);
+  records.stride = whole_leaves(n->points.count);
+  return records;
+}
+
 static void pack_records(Neighbors *n, const PairPass *pass, const void *args, Ghosts *ghosts) {
-  const View records = kernel_view(&n->records, ACCESS_UPDATE);
-  const RecordLayout layout = pass->pack(n->executor, args, ghosts->nodes, ghosts->first, records);
-  ghosts_refresh(ghosts, &n->records, layout, pass->record_size(args), n->length_exponent);
+  const RecordSet set = ghosts_record_set(ghosts, n->length_exponent);
+  pass->pack(n->executor, args, &set, records_view(n, ACCESS_UPDATE));
 }
 
 static void pack_halo(Neighbors *n, const PairPass *pass, void *args, const SharedViews *shared) {
@@ -93,13 +122,13 @@ static void pack_halo(Neighbors *n, const PairPass *pass, void *args, const Shar
 
 static void sum_rows(Neighbors *n, const PairPass *pass, GroupSet rows, const void *args) {
   const PairListView pairs = pair_list_view(&n->pairs, ACCESS_READ);
-  pass->sum(n->executor, args, &pairs, rows, kernel_view(&n->records, ACCESS_READ));
+  pass->sum(n->executor, args, &pairs, rows, records_view(n, ACCESS_READ));
 }
 
 // The rows that need nothing from other ranks are summed while the halo is on its way.
 void neighbors_pass(Neighbors *n, const PairPass *pass, GroupSet rows, void *args, const SharedViews *shared) {
   if (!is_ok(n->executor->status)) return;
-  buffer_resize(&n->records, sizeof(double) * pass->record_size(args) * n->points.count);
+  buffer_resize(&n->records, sizeof(double) * pass->record_size(args) * whole_leaves(n->points.count));
   if (!is_alone(n)) halo_begin_refresh(&n->halo, shared);
   pack_records(n, pass, args, &n->ghosts);
   if (!is_alone(n)) {

@@ -38,6 +38,18 @@ void neighbors_make_ghosts(Neighbors *neighbors);
 void neighbors_sort(Neighbors *neighbors);
 void neighbors_search(Neighbors *neighbors);
 
+// Brings back nodes that have crossed a face, and surveys them for the next rebuild; executor_collect completes `most`.
+// With its maxima over the ranks, the second call stands in for neighbors_decompose, and has no collective of its own
+// unless nodes migrate.
+enum { SURVEY_OUTGROWN = MEASURE_COUNT, SURVEY_COUNT };
+void neighbors_return_nodes(Neighbors *neighbors, double most[SURVEY_COUNT]);
+void neighbors_decompose_by(Neighbors *neighbors, const double most[SURVEY_COUNT]);
+
+// Between these two, a rebuild may take its sizes from the one before rather than wait for them. If it guessed wrong,
+// the fields are whole but passes have missed pairs: rebuild, and run them again.
+void neighbors_guess_sizes(Neighbors *neighbors);
+bool neighbors_guessed_right(Neighbors *neighbors);
+
 // A tree of this rank's nodes and their images, as far as they reach into the domain. The fields keep their order, so
 // node i of the tree has those at order.old_index[i]. A rebuild must come before the next pass.
 TreeView neighbors_tree_over_domain(Neighbors *neighbors);

@@ -1,5 +1,7 @@
 #include "neighbor/order.h"
 
+#include <assert.h>
+
 #include "kernels/backend.h"
 
 void order_create(Order *order, Workspace *work, int dimension) {
@@ -15,6 +17,7 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
   KeyArgs args = {.dimension = order->dimension,
                   .count = points.count,
                   .apart = whole_leaves((points.count + KEY_BATCHES - 1) / KEY_BATCHES),
+                  .padded = order->work->guessing,
                   .points = points.view,
                   .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
                   .old_point = fresh_view(&order->old_point, sizeof(int) * whole_leaves(points.count))};
@@ -35,7 +38,7 @@ static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, boo
   } else {
     order_make_curve_keys(order->work->executor, args->apart, args);
   }
-  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension);
+  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension) + args->padded;
   executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);
   args->keys = kernel_view(keys, ACCESS_UPDATE);
   args->old_point = kernel_view(&order->old_point, ACCESS_UPDATE);
@@ -46,43 +49,76 @@ void order_by_key(Order *order, Points points, Box window, Buffer *storage) {
   sort_by(order, &args, storage, KEY_COARSE, true);
 }
 
+static void count_nodes(Order *order, Points points, const KeyArgs *sorted) {
+  const int places = whole_leaves(points.count);
+  const ArrangeArgs args = {.from = points,
+                            .keys = sorted->keys,
+                            .old_point = sorted->old_point,
+                            .counts = workspace_batch_counts(order->work, places)};
+  order_count_nodes_later(order->work->executor, places, &args, &order->ties);
+  if (!order->work->guessing) executor_collect(order->work->executor);
+}
+
 static void find_order(Order *order, Points points, Box window, Buffer *keys) {
   KeyArgs args = key_args(order, points, window, keys);
   sort_by(order, &args, keys, KEY_COARSE, true);
-  double ties = 0;
-  order_count_ties(order->work->executor, args.count - 1, &args, &ties);
-  if (ties == 0) return;
+  count_nodes(order, points, &args);
+  if (order->work->guessing || order->ties == 0) return;
   sort_by(order, &args, keys, KEY_ID, true);
   sort_by(order, &args, keys, KEY_FINE, false);
   sort_by(order, &args, keys, KEY_COARSE, false);
+  count_nodes(order, points, &args);
 }
 
 Points order_rebuild(Order *order, Points points, Box window, Buffer *storage) {
   Workspace *work = order->work;
   find_order(order, points, window, storage);
-  const int places = whole_leaves(points.count);
-  ArrangeArgs args = {.from = points,
-                      .old_point = kernel_view(&order->old_point, ACCESS_READ),
-                      .counts = workspace_batch_counts(work, places),
-                      .to = fresh_components(storage, points.count, point_components(points.ellipsoids)),
-                      .old_index = fresh_view(&order->old_index, sizeof(int) * points.nodes),
-                      .new_index = fresh_view(&order->new_index, sizeof(int) * points.nodes),
-                      .point_of_node = fresh_view(&order->point_of_node, sizeof(int) * points.nodes)};
-  order_count_nodes(work->executor, places, &args);
-  workspace_scan(work);
-  args.nodes_before = kernel_view(&work->offsets, ACCESS_READ);
-  order_arrange_points(work->executor, places, &args);
+  workspace_place(work, &work->offsets);
+  const ArrangeArgs args = {.from = points,
+                            .old_point = kernel_view(&order->old_point, ACCESS_READ),
+                            .nodes_before = kernel_view(&work->offsets, ACCESS_READ),
+                            .to = fresh_components(storage, points.count, point_components(points.ellipsoids)),
+                            .old_index = fresh_view(&order->old_index, sizeof(int) * points.nodes),
+                            .new_index = fresh_view(&order->new_index, sizeof(int) * points.nodes),
+                            .point_of_node = fresh_view(&order->point_of_node, sizeof(int) * points.nodes)};
+  order_arrange_points(work->executor, whole_leaves(points.count), &args);
   points.view = args.to;
   return points;
 }
 
-void order_permute(Order *order, FieldList *fields, Buffer *storage) {
+static bool follows_node(const Field *field) { return field->spec && field->spec->role != ROLE_SCRATCH; }
+
+static Buffer *spare_for(Order *order, FieldList *idle, int index) {
+  if (idle && field_exists(idle, index)) return &idle->field[index].buffer;
+  if (!order->spares[index].memory) workspace_adopt(order->work, &order->spares[index], "a field's spare storage");
+  return &order->spares[index];
+}
+
+static void move_fields(Order *order, FieldList *fields, FieldList *idle) {
+  Executor *executor = order->work->executor;
+  MoveArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ)};
+  for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
+    const Field *field = &fields->field[index];
+    if (!field->spec && order->spares[index].memory) buffer_free(&order->spares[index]);
+    if (!follows_node(field)) continue;
+    assert(args.count < MOST_MOVES);
+    args.from[args.count] = field_view(fields, index, executor->memory.kernel_space, ACCESS_READ);
+    args.to[args.count] = fresh_components(spare_for(order, idle, index), fields->nodes, field->spec->shape);
+    args.components[args.count++] = field->spec->shape;
+  }
+  order_move_fields(executor, fields->nodes, &args);
+  for (int index = 0; index < FIELD_LIST_CAPACITY && is_ok(executor->status); index++) {
+    if (follows_node(&fields->field[index])) buffer_swap(&fields->field[index].buffer, spare_for(order, idle, index));
+  }
+}
+
+static void permute_in_place(Order *order, FieldList *fields, Buffer *storage) {
   Executor *executor = order->work->executor;
   PermuteArgs args = {.old_index = kernel_view(&order->old_index, ACCESS_READ),
                       .aside = fresh_components(storage, fields->nodes, 2)};
   for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
     const FieldSpec *spec = fields->field[index].spec;
-    if (!spec || spec->role == ROLE_SCRATCH) continue;
+    if (!follows_node(&fields->field[index])) continue;
     args.next = field_view(fields, index, executor->memory.kernel_space, ACCESS_UPDATE);
     for (args.next_component = 0; args.next_component < (int)spec->shape; args.next_component++) {
       order_permute_component(executor, fields->nodes, &args);
@@ -93,4 +129,12 @@ void order_permute(Order *order, FieldList *fields, Buffer *storage) {
   }
   args.next = (View){0};
   order_permute_component(executor, fields->nodes, &args);
+}
+
+void order_permute(Order *order, FieldList *fields, FieldList *idle, Buffer *storage) {
+  if (executor_has_device(order->work->executor)) {
+    move_fields(order, fields, idle);
+  } else {
+    permute_in_place(order, fields, storage);
+  }
 }

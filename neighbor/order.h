@@ -4,13 +4,15 @@
 #include "neighbor/points.h"
 #include "neighbor/workspace.h"
 
-// Each buffer holds ints.
+// The first four buffers hold ints.
 typedef struct {
   Workspace *work;
   int dimension;
-  Buffer old_point;                 // for each place on the curve
-  Buffer old_index, point_of_node;  // for each node, by its new index
-  Buffer new_index;                 // for each node, by its old index
+  Buffer old_point;                    // for each place on the curve
+  Buffer old_index, point_of_node;     // for each node, by its new index
+  Buffer new_index;                    // for each node, by its old index
+  double ties;                         // among the coarse keys. A rebuild that guesses takes it that there are none.
+  Buffer spares[FIELD_LIST_CAPACITY];  // on a device: the storage that each field last left
 } Order;
 
 void order_create(Order *order, Workspace *work, int dimension);
@@ -21,8 +23,9 @@ void order_by_key(Order *order, Points points, Box window, Buffer *storage);
 // Returns the sorted points, in `storage`. Nodes take new indices in curve order, and ghosts keep theirs.
 Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
 
-// Moves every field that outlives a step to the new indices, by way of `storage`.
-void order_permute(Order *order, FieldList *fields, Buffer *storage);
+// Moves every field that outlives a step to the new indices. A CPU does so by way of `storage`. A device swaps each
+// field's storage for other storage, which it takes from `idle` if that list, which may be NULL, has the field too.
+void order_permute(Order *order, FieldList *fields, FieldList *idle, Buffer *storage);
 
 // The sort keys, from the least significant. The first two matter only where the third ties.
 typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
@@ -37,19 +40,19 @@ typedef struct {
   int dimension, count, apart;  // points, from one of those batches to the next
   KeyKind kind;
   bool first_sort;  // the order is yet to be set
+  bool padded;      // points that are NaN go last
   double origin[3], cells_per_length;
   View points, keys, old_point;
 } KeyArgs;
 DECLARE_KERNEL(order_make_curve_keys, KeyArgs)
 DECLARE_KERNEL(order_make_plain_keys, KeyArgs)  // IDs, or places on a line
-DECLARE_REDUCTION(order_count_ties, KeyArgs)
 
 typedef struct {
   Points from;
-  View old_point, counts, nodes_before;  // the last two for each batch of lanes
+  View keys, old_point, counts, nodes_before;  // the last two for each batch of lanes
   View to, old_index, new_index, point_of_node;
 } ArrangeArgs;
-DECLARE_KERNEL(order_count_nodes, ArrangeArgs)
+DECLARE_REDUCTION(order_count_nodes, ArrangeArgs)  // its result is the number of ties
 DECLARE_KERNEL(order_arrange_points, ArrangeArgs)
 
 // A launch writes one component back from its slot aside, in the new order, and copies the next to the other slot. The
@@ -59,3 +62,12 @@ typedef struct {
   int slot, component, next_component;
 } PermuteArgs;
 DECLARE_KERNEL(order_permute_component, PermuteArgs)
+
+// A device moves all the fields at once.
+enum { MOST_MOVES = 64 };
+typedef struct {
+  View old_index, from[MOST_MOVES], to[MOST_MOVES];
+  unsigned char components[MOST_MOVES];
+  int count;
+} MoveArgs;
+DECLARE_KERNEL(order_move_fields, MoveArgs)

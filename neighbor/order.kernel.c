@@ -65,6 +65,10 @@ KERNEL_FN word cell_along(const KeyArgs *args, int axis, Nodes n) {
 
 KERNEL_FN void store_keys(const KeyArgs *args, Nodes n, word keys) {
   store_batch(args->keys, 0, n, from_bits(keys));
+  for (int i = n.first; args->padded && i < n.first + n.count; i++) {
+    const uint64_t beyond = (uint64_t)1 << args->dimension * CURVE_BITS(args->dimension);
+    if (isnan(point_get(args->points, 0, i))) point_set_bits(args->keys, 0, i, beyond + i);
+  }
   if (args->first_sort)
     store_ints(WRITE_SPAN(int, args->old_point, n.first, LANES), CONVERT(lane_numbers(), ints) + n.first);
 }
@@ -100,21 +104,17 @@ KERNEL_FN void make_plain_keys(const KeyArgs *args, Nodes n) {
 }
 NODE_KERNEL(order_make_plain_keys, KeyArgs, make_plain_keys)
 
-KERNEL_FN void find_ties(const KeyArgs *args, Nodes n, real *ties) {
-  const uint64_t *key = READ_SPAN(uint64_t, args->keys, n.first, n.count + 1);
-  int count = 0;
-  for (int l = 0; l < n.count; l++) count += key[l] == key[l + 1];
-  *ties = keep(first_lanes(1), broadcast(count));
-}
-REDUCTION_KERNEL(order_count_ties, KeyArgs, find_ties, 1, 0)
-
-KERNEL_FN void count_nodes(const ArrangeArgs *args, Nodes n) {
-  int nodes = 0;
-  UNROLL FOR_EACH_LANE (l) nodes +=
-      n.first + l < args->from.count && READ(int, args->old_point, n.first + l) < args->from.nodes;
+KERNEL_FN void count_nodes(const ArrangeArgs *args, Nodes n, real *ties) {
+  int nodes = 0, equal_keys = 0;
+  UNROLL FOR_EACH_LANE (l) {
+    const int i = n.first + l;
+    nodes += i < args->from.count && READ(int, args->old_point, i) < args->from.nodes;
+    equal_keys += i + 1 < args->from.count && point_bits(args->keys, 0, i) == point_bits(args->keys, 0, i + 1);
+  }
   WRITE(int, args->counts, n.first / LANES) = nodes;
+  *ties = keep(first_lanes(1), broadcast(equal_keys));
 }
-NODE_KERNEL(order_count_nodes, ArrangeArgs, count_nodes)
+REDUCTION_KERNEL(order_count_nodes, ArrangeArgs, count_nodes, 1, 0)
 
 KERNEL_FN void arrange_points(const ArrangeArgs *args, Nodes n) {
   const Points *from = &args->from;
@@ -148,3 +148,11 @@ KERNEL_FN void permute_nodes(const PermuteArgs *args, Nodes n) {
   store_batch(args->field, args->component, n, fetch_batch(args->aside, args->slot, old));
 }
 NODE_KERNEL(order_permute_component, PermuteArgs, permute_nodes)
+
+KERNEL_FN void move_node(const MoveArgs *args, int i) {
+  const int old = READ(int, args->old_index, i);
+  for (int f = 0; f < args->count; f++) {
+    for (int c = 0; c < args->components[f]; c++) point_set_bits(args->to[f], c, i, point_bits(args->from[f], c, old));
+  }
+}
+ITEM_KERNEL(order_move_fields, MoveArgs, move_node)

@@ -26,7 +26,8 @@ PairListView pair_list_view(PairList *pairs, Access access) {
 }
 
 int64_t pair_list_count(PairList *pairs) {
-  return executor_scan(pairs->work->executor, &pairs->row_length, &pairs->work->offsets, pairs->nodes);
+  executor_scan(pairs->work->executor, &pairs->row_length, &pairs->work->offsets, pairs->nodes);
+  return scan_total(&pairs->work->offsets);
 }
 
 // 58 partners lie in about 15 leaves. Coarse steps keep the size the same from one search to the next.

@@ -7,6 +7,7 @@ typedef struct {
   Buffer group_start, row_length, partner, tables, table_nodes, row_of_entry;
   int nodes, tile;
   int64_t capacity;  // entries, used or not
+  Size steps;        // on a device: of all groups of rows. Rows for which a guess left no room are empty.
 } PairList;
 
 void pair_list_create(PairList *pairs, Workspace *work);

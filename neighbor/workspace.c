@@ -33,8 +33,26 @@ View workspace_batch_counts(Workspace *work, int count) {
   return fresh_view(&work->counts, sizeof(int) * ((count + lanes - 1) / lanes));
 }
 
+void workspace_place(Workspace *work, Buffer *offsets) {
+  executor_scan(work->executor, &work->counts, offsets, (int)(work->counts.bytes / sizeof(int)));
+}
+
 int64_t workspace_scan(Workspace *work) {
-  return executor_scan(work->executor, &work->counts, &work->offsets, (int)(work->counts.bytes / sizeof(int)));
+  workspace_place(work, &work->offsets);
+  return scan_total(&work->offsets);
+}
+
+int64_t workspace_room(Workspace *work, Buffer *offsets, Size *size) {
+  if (!work->guessing) {
+    size->room = scan_total(offsets);
+    size->needed = (double)size->room;
+    return size->room;
+  }
+  // A guess stays while it serves, so that the buffers do.
+  const int64_t last = (int64_t)size->needed;
+  if (last + last / 64 >= size->room || last + last / 8 < size->room) size->room = last + last / 32 + 16;
+  executor_backend(work->executor)->owe_total(work->executor, offsets, &size->needed);
+  return size->room;
 }
 
 bool workspace_can_index(Workspace *work, int64_t count) {

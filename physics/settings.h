@@ -1,7 +1,7 @@
 // Everything that decides the answer, apart from the initial nodes.
 #pragma once
+#include "kernels/domain.h"
 #include "kernels/math/kernel_kind.h"
-#include "neighbor/domain.h"
 #include "physics/material/material.h"
 
 // Each has a folder in physics/schemes/. The first is the default.

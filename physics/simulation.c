@@ -42,7 +42,6 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
   Memory *memory = &executor->memory;
   HydroView *constants = &solver->constants;
   *constants = constants_of(executor, settings);
-  solver->phase = PHASE_NONE;
   set_stability_bounds(simulation);
 
   field_list_resize(&simulation->fields, nodes), field_list_resize(&solver->trial, nodes);
@@ -60,7 +59,8 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
                        constants->features & ASPH,
                        H_TENSOR,
                        constants->features & GRIPS,
-                       FIXED_VELOCITY};
+                       FIXED_VELOCITY,
+                       &solver->trial};
   neighbors_create(&solver->neighbors, executor, &settings->domain, set);
   solver->pair_force.buffer = buffer_create(memory, "pair forces");
 
@@ -76,6 +76,7 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
 void simulation_free(Simulation *simulation) {
   Solver *solver = simulation->solver;
   if (!solver) return;
+  begin_phase(simulation, PHASE_NONE);
   field_list_free(&simulation->fields), field_list_free(&solver->trial);
   neighbors_free(&solver->neighbors);
   buffer_free(&solver->pair_force.buffer), buffer_free(&solver->materials), buffer_free(&solver->wsum_table);
@@ -119,10 +120,8 @@ int simulation_general_passes(const Executor *executor, const Settings *settings
 }
 
 void begin_phase(Simulation *simulation, Phase phase) {
-  Solver *solver = simulation->solver;
-  const double now = executor_clock(simulation->executor, phase_names[phase]);
-  if (solver->phase != PHASE_NONE) simulation->seconds[solver->phase] += now - solver->phase_start;
-  solver->phase = phase, solver->phase_start = now;
+  executor_enter_phase(simulation->executor, phase_names[phase],
+                       phase == PHASE_NONE ? NULL : &simulation->seconds[phase]);
 }
 
 double simulation_energy_error(const Simulation *simulation) {
@@ -150,7 +149,9 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
   double components = 0;
   for (int index = 0; index < FIELD_COUNT; index++) {
     const FieldSpec *spec = &field_specs[index];
-    if (is_needed(spec, settings, features)) components += spec->shape * (spec->role == ROLE_STATE ? 2 : 1);
+    // A state has its trial, and a device sorts every field into a second copy.
+    const bool twice = spec->role == ROLE_STATE || (executor_has_device(executor) && spec->role != ROLE_SCRATCH);
+    if (is_needed(spec, settings, features)) components += spec->shape * (twice ? 2 : 1);
   }
   // Lists are a little longer than a support's volume suggests, since a pair may be in either end's support.
   const int dimension = settings->domain.dimension;
@@ -158,11 +159,11 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
   const double partners = shell_area(dimension, reach) * reach / dimension;
   const double entries = nodes * partners * (features & PAIRS_ONCE ? 0.6 : 1.1);
   const bool thread_a_pair = executor_has_device(executor) && (features & PAIRS_ONCE);
-  // A device's scratch holds each thread's part of a reduction, or each node's atomic sums: two tensors and a few more.
+  // A device's scratch holds each node's atomic sums: two tensors and a few more. Reductions' parts are apart from it.
   // In the search it holds each node's hits, as ints, and beside it are a quarter as many leaves.
-  const double hits = pair_list_most_hits(1.1 * partners) / 2.0;
+  const double hits = pair_list_most_hits(1.1 * partners) / 2.0, reduction_parts = 7;
   if (executor_has_device(executor))
-    components += fmax(thread_a_pair ? 3 * SHAPE_TENSOR : TOTAL_COUNT, hits) + hits / 4;
+    components += fmax(thread_a_pair ? 3 * SHAPE_TENSOR : 0, hits) + hits / 4 + reduction_parts;
   // A CPU's entries are half an int, and their tables take a quarter as much again.
   const double ints_an_entry = thread_a_pair ? 2 : executor_has_device(executor) ? 1 : 0.625;
   const bool single = executor->options.precision == PRECISION_MIXED;

@@ -3,11 +3,25 @@
 #include "neighbor/neighbors.h"
 #include "physics/schemes/scheme.h"
 #include "physics/simulation.h"
+#include "physics/time_step/time_step.h"
 
 // Exponents of two.
 typedef struct {
   int mass, length, time;
 } Units;
+
+// What a step measures as it ends, over all ranks, for the next one's rebuild.
+typedef struct {
+  bool is_current;  // clear it if the nodes change between steps
+  double survey[SURVEY_COUNT], range[RANGE_COUNT];
+} Outlook;
+
+// The results of an advance, which may come as late as the totals.
+enum { MOST_ADVANCES = 3 };
+typedef struct {
+  double result[ADVANCE_RESULTS];
+  bool is_trial;
+} Advanced;
 
 // physics/carried.c lists the members that outlive a step.
 struct Solver {
@@ -23,8 +37,9 @@ struct Solver {
   double own_work;                         // of gravity and grips on this rank, so far
   double previous_dt;                      // before it was cut to land on a goal
   double evaluation_time, switch_time;     // of the latest derivatives, and of those that the switch last saw
-  Phase phase;
-  double phase_start;
+  Outlook outlook;
+  Advanced advanced[MOST_ADVANCES];
+  int advanced_count;
 };
 
 typedef enum { AT_CURRENT, AT_TRIAL } StateName;
@@ -40,15 +55,25 @@ static inline FieldUse changing(unsigned roles) {
 // Ends the phase in progress, so that the phases' timers add up to the step's.
 #define PHASE_NONE PHASE_COUNT
 void begin_phase(Simulation *simulation, Phase phase);
+static inline Phase first_phase(const Simulation *simulation) {
+  return simulation->executor->ranks->count > 1 ? PHASE_DECOMPOSE : PHASE_GHOSTS;
+}
 
 // step.c
 void rebuild_pairs(Simulation *simulation);
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau);
+
+// totals.c
 void update_totals(Simulation *simulation);
 void measure_ranges(Simulation *simulation, double *range);
+// Waits for the results of the advances so far, and fails if one was not finite.
+void book_advances(Simulation *simulation);
+// Brings back the nodes that crossed a face, and sets the totals and the outlook, in one wait and one collective.
+void close_step(Simulation *simulation);
 
-// time_step.c. Sets dt and dt_limit, and returns the time at which the step ends.
-double choose_time_step(Simulation *simulation, double goal_time);
+// time_step.c. From this rank's votes, the second sets dt and dt_limit, and returns the time at which the step ends.
+void cast_votes(Simulation *simulation, double vote[VOTE_COUNT]);
+double choose_time_step(Simulation *simulation, double vote[VOTE_COUNT], double goal_time);
 void set_stability_bounds(Simulation *simulation);
 
 // units.c

@@ -35,16 +35,14 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
   }
 }
 
-void measure_ranges(Simulation *simulation, double *range) {
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(RANGES_READ)});
-  find_ranges(simulation->executor, simulation->fields.nodes, &hydro, range);
-  ranks_reduce(simulation->executor->ranks, range, 0, RANGE_COUNT);
-}
-
 void rebuild_pairs(Simulation *simulation) {
   Solver *solver = simulation->solver;
-  begin_phase(simulation, simulation->executor->ranks->count > 1 ? PHASE_DECOMPOSE : PHASE_GHOSTS);
-  neighbors_decompose(&solver->neighbors);
+  begin_phase(simulation, first_phase(simulation));
+  if (solver->outlook.is_current) {
+    neighbors_decompose_by(&solver->neighbors, solver->outlook.survey);
+  } else {
+    neighbors_decompose(&solver->neighbors);
+  }
   field_list_resize(&solver->trial, simulation->fields.nodes);
   begin_phase(simulation, PHASE_GHOSTS);
   neighbors_make_ghosts(&solver->neighbors);
@@ -88,35 +86,13 @@ static void advance(Simulation *simulation, StateName seen, StateName to, Advanc
   use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR, COMPATIBLE_ENERGY_RATE);
   AdvanceArgs args = {hydro_view(simulation, AT_CURRENT, use), .how = how};
   memcpy(args.to, hydro_view(simulation, to, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof args.to);
-  double result[ADVANCE_RESULTS] = {0};
-  advance_nodes(simulation->executor, simulation->fields.nodes, &args, result);
-  if (result[ADVANCE_NOT_FINITE] > 0) report_not_finite(simulation);
-  if (to == AT_CURRENT) simulation->solver->own_work += result[ADVANCE_WORK];
-}
-
-void update_totals(Simulation *simulation) {
-  begin_phase(simulation, PHASE_TOTALS);
-  const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(TOTALS_READ)});
-  double total[TOTAL_COUNT] = {0};
-  sum_totals(simulation->executor, simulation->fields.nodes, &hydro, total);
-  total[TOTAL_WORK] = simulation->solver->own_work;
-  ranks_reduce(simulation->executor->ranks, total, TOTAL_SUMS, TOTAL_COUNT - TOTAL_SUMS);
-  simulation->external_work = total[TOTAL_WORK];
-  simulation->totals = (Totals){.kinetic = total[TOTAL_KINETIC],
-                                .internal = total[TOTAL_INTERNAL],
-                                .absolute_internal = total[TOTAL_ABSOLUTE_INTERNAL],
-                                .mass = total[TOTAL_MASS],
-                                .nodes_at_h_max = total[TOTAL_AT_H_MAX],
-                                .least_gas_energy = -total[TOTAL_MOST_MINUS_GAS_ENERGY]};
-  for (int axis = 0; axis < 3; axis++) {
-    simulation->totals.momentum[axis] = total[TOTAL_MOMENTUM + axis];
-    simulation->solver->frame_velocity[axis] =
-        has_wall(&simulation->settings.domain, axis)
-            ? 0
-            : (total[TOTAL_MOST_VELOCITY + axis] - total[TOTAL_MOST_MINUS_VELOCITY + axis]) / 2;
-  }
-  simulation->energy_scale = fmax(simulation->energy_scale, total[TOTAL_KINETIC] + total[TOTAL_ABSOLUTE_INTERNAL]);
-  simulation->momentum_scale = fmax(simulation->momentum_scale, total[TOTAL_ABSOLUTE_MOMENTUM]);
+  Executor *executor = simulation->executor;
+  Advanced *done = &simulation->solver->advanced[simulation->solver->advanced_count++];
+  *done = (Advanced){.is_trial = to == AT_TRIAL};
+  advance_nodes_guarding(executor, simulation->fields.nodes, &args, done->result);
+  // A failure must leave the fields as they are now. The guard stops later kernels, but no message and no swap.
+  const bool swap_follows = to == AT_TRIAL && field_exists(&simulation->fields, PREVIOUS_VELOCITY_GRADIENT);
+  if (!executor_owes_results(executor) || executor->ranks->count > 1 || swap_follows) book_advances(simulation);
 }
 
 // Predicts the midpoint with the derivatives of the step before, so that it needs only one evaluation.
@@ -143,20 +119,31 @@ static void verlet(Simulation *simulation, double dt) {
   advance(simulation, AT_TRIAL, AT_CURRENT, drift_and_kick);
 }
 
+// It changes only the nodes' order and fields that it does not read, so it can be done again.
+static void open_step(Simulation *simulation, double vote[VOTE_COUNT]) {
+  rebuild_pairs(simulation);
+  simulation->nodes_are_whole = is_ok(simulation->executor->status);
+  run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
+  begin_phase(simulation, PHASE_TIME_STEP);
+  cast_votes(simulation, vote);
+}
+
 bool simulation_step(Simulation *simulation, double goal_time) {
   static void (*const integrators[])(Simulation *, double) = {cheap_rk2, rk2, verlet};
   Executor *executor = simulation->executor;
   memset(simulation->health.news, 0, sizeof simulation->health.news);
   add_traffic(simulation, -1);
-  rebuild_pairs(simulation);
-  simulation->nodes_are_whole = is_ok(executor->status);
-  run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
+  Solver *solver = simulation->solver;
+  double vote[VOTE_COUNT] = {0};
+  if (solver->outlook.is_current) neighbors_guess_sizes(&solver->neighbors);
+  open_step(simulation, vote);
+  if (!neighbors_guessed_right(&solver->neighbors) && is_ok(executor->status)) open_step(simulation, vote);
+  solver->outlook.is_current = false;
   update_switches(simulation);
   begin_phase(simulation, PHASE_TIME_STEP);
-  const double end_time = choose_time_step(simulation, goal_time);
+  const double end_time = choose_time_step(simulation, vote, goal_time);
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
-  ghosts_enforce_faces(&simulation->solver->neighbors.ghosts, &simulation->solver->neighbors.set);
-  update_totals(simulation);
+  close_step(simulation);
   const bool agreed = is_ok(executor->status);
   begin_phase(simulation, PHASE_NONE);
   add_traffic(simulation, 1);

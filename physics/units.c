@@ -10,8 +10,8 @@
 void choose_units(Simulation *simulation) {
   Solver *solver = simulation->solver;
   if (simulation->executor->options.precision != PRECISION_MIXED) return;
-  double range[RANGE_COUNT] = {0};
-  measure_ranges(simulation, range);
+  double *range = solver->outlook.range;
+  if (!solver->outlook.is_current) measure_ranges(simulation, range);
   const HydroView *hydro = &solver->constants;
   const double radius = hydro->kernel.extent * range[RANGE_H] / (hydro->features & ASPH ? hydro->h_ratio_min : 1);
   const double least_density = -range[RANGE_MINUS_DENSITY];

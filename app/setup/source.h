@@ -1,8 +1,8 @@
 // A [source]: energy shared by mass among the nodes within a radius.
 #pragma once
 #include "app/deck/deck.h"
+#include "kernels/domain.h"
 #include "kernels/ranks.h"
-#include "neighbor/domain.h"
 
 typedef struct {
   Section *section;

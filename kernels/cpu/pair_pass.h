@@ -1,5 +1,6 @@
 // The launchers of kernels/pair_pass.h on a CPU. Each lane takes a node and runs along its row, as a GPU's thread does.
 #pragma once
+#include "kernels/cpu/pack.h"
 #include "kernels/cpu/row_cursor.h"
 
 // A run of rows for one thread.
@@ -229,12 +230,13 @@ static void scatter_run(const Rows *rows, Form form, Accumulate mode) {
   sum_run(rows, form, mode == ACCUMULATE_ATOMIC ? ACCUMULATE_ATOMIC : ACCUMULATE_TILED, READ_ANY_FORM);
 }
 
-static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, int first_record, View records) {
-  const int blocks = block_count(nodes, BLOCK);
+static void launch_pack(Executor *executor, const Args *args, Form form, const RecordSet *set, View records) {
+  const int blocks = block_count(set->nodes, BLOCK);
   PARALLEL_FOR(executor, blocks, static)
   for (int block = 0; block < blocks; block++) {
-    code_for(form).pack(args, form, block * BLOCK, block_end(block * BLOCK, BLOCK, nodes), first_record, records);
+    code_for(form).pack(args, form, block * BLOCK, block_end(block * BLOCK, BLOCK, set->nodes), set->first, records);
   }
+  pack_ghosts(executor, form, set, records);
 }
 
 static Rows rows_of_block(Rows all, int block, int size) {

@@ -100,12 +100,12 @@ void cpu_sort(Executor *executor, Buffer *keys, Buffer *values, int count, int b
     sort_by_bits(executor, s, items, spare, 0, bits);
 }
 
-int64_t cpu_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count) {
+void cpu_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count) {
   const Split s = split(executor, count);
   const int *in = kernel_view(counts, ACCESS_READ).data;
   int64_t *out = fresh_view(offsets, sizeof(int64_t) * (count + 1)).data;
   int64_t *before = fresh_view(&executor->scratch, sizeof(int64_t) * (s.parts + 1)).data;
-  if (!is_ok(executor->status)) return 0;
+  if (!is_ok(executor->status)) return;
 
   PARALLEL_FOR(executor, s.parts, static)
   for (int part = 0; part < s.parts; part++) {
@@ -120,5 +120,5 @@ int64_t cpu_scan(Executor *executor, Buffer *counts, Buffer *offsets, int count)
     int64_t sum = before[part];
     for (int i = part * s.size, end = block_end(i, s.size, count); i < end; i++) out[i] = sum, sum += in[i];
   }
-  return out[count] = before[s.parts];
+  out[count] = before[s.parts];
 }

@@ -6,6 +6,10 @@
 // Both also give next_trip() and end_trips(), which only the emulator's counts heed. They start the body of a loop that
 // holds a branch or a loop in which lanes part, and follow that loop.
 #pragma once
+#include <assert.h>
+
+#include "kernels/atomics.h"
+#include "kernels/device/backlog.h"
 #include "kernels/device/mesh_index.h"
 #include "kernels/device/runtime.h"
 
@@ -42,38 +46,10 @@ static inline bool plan_launch(Executor *executor, const char *name, int largest
     LAUNCH_MESH(executor, name, 1, &extent_, args); \
   } while (0)
 
-// Threads of a reduction at most. Each takes nodes that far apart, so the result does not depend on the block size.
-enum { REDUCTION_THREADS = 1 << 17 };
-
-// The storage of a reduction: its results, then for each value a segment with every thread's part.
-typedef struct {
-  View doubles, bounds;
-  GroupSet set;
-  int threads;
-} Reduction;
-
-static inline Reduction reduction_begin(Executor *executor, GroupSet set, int values) {
-  const int count = set.slots;
-  const int threads = count < 1 ? 1 : count < REDUCTION_THREADS ? count : REDUCTION_THREADS;
-  const Reduction reduction = {fresh_view(&executor->scratch, sizeof(double) * values * (threads + 1)),
-                               fresh_view(&executor->index_scratch, sizeof(int) * (values + 1)), set, threads};
-  return reduction;
-}
-
-KERNEL_FN void reduction_store(const Reduction *reduction, int thread, const double *totals, int values) {
-  UNROLL for (int k = 0; k < values; k++) WRITE(double, reduction->doubles, values + k * reduction->threads + thread) =
-      totals[k];
-  for (int k = 0; thread == 0 && k <= values; k++) WRITE(int, reduction->bounds, k) = values + k * reduction->threads;
-}
-
-static inline void reduction_finish(Executor *executor, const Reduction *reduction, int sums, int values,
-                                    double *results) {
-  const DeviceReduce parts[2] = {{reduction->doubles, reduction->bounds, 0, sums, true},
-                                 {reduction->doubles, reduction->bounds, sums, values, false}};
-  for (int k = 0; k < 2; k++) {
-    if (is_ok(executor->status) && parts[k].first < parts[k].end) BACKEND_SYMBOL(device_reduce)(executor, &parts[k]);
-  }
-  buffer_fetch(&executor->scratch, 0, sizeof(double) * values, results);
+KERNEL_FN void reduction_store(const Reduction *reduction, int thread, const real *totals, int values) {
+  UNROLL for (int k = 0; k < values; k++) WRITE(real, reduction->parts, k * reduction->threads + thread) = totals[k];
+  const Halt *halt = &reduction->halt;
+  if (halt->word.data && totals[0] > 0) atomic_max(ATOMIC_SPAN(real, halt->word, 0, 1), (real)(halt->owed + 1));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot stand in parentheses
@@ -103,27 +79,29 @@ static inline void reduction_finish(Executor *executor, const Reduction *reducti
     LAUNCH_MESH(executor, name##_kernel, rank, extents, (const Args *)args);                           \
   }
 
-#define REDUCTION_KERNEL(name, Args, body, sums, maxima)                                                   \
-  typedef struct {                                                                                         \
-    Args args;                                                                                             \
-    Reduction reduction;                                                                                   \
-  } name##_Launch;                                                                                         \
-  KERNEL_FN void name##_thread(const name##_Launch *launch, const int64_t *index) {                        \
-    enum { VALUES = (sums) + (maxima) };                                                                   \
-    real totals[VALUES], values[VALUES];                                                                   \
-    UNROLL for (int k = 0; k < VALUES; k++) totals[k] = reduction_start(k < (sums));                       \
-    for (int64_t i = index[0]; i < launch->reduction.set.slots; i += launch->reduction.threads) {          \
-      const Nodes n = nodes_from(index_at(&launch->reduction.set, (int)i), launch->reduction.set.end);     \
-      if (n.first >= launch->reduction.set.end) break;                                                     \
-      body(&launch->args, n, values);                                                                      \
-      reduction_add(totals, values, n, sums, maxima);                                                      \
-    }                                                                                                      \
-    reduction_store(&launch->reduction, (int)index[0], totals, VALUES);                                    \
-  }                                                                                                        \
-  DEVICE_KERNEL(name##_kernel, name##_Launch, name##_thread)                                               \
-  void BACKEND_SYMBOL(name)(Executor * executor, GroupSet set, const void *args, double *results) {        \
-    const name##_Launch launch = {*(const Args *)args, reduction_begin(executor, set, (sums) + (maxima))}; \
-    LAUNCH(executor, name##_kernel, launch.reduction.threads, &launch);                                    \
-    reduction_finish(executor, &launch.reduction, sums, (sums) + (maxima), results);                       \
+#define REDUCTION_KERNEL(name, Args, body, sums, maxima)                                               \
+  static_assert((sums) + (maxima) <= MOST_REDUCED, "the backlog has no room for so many values");      \
+  typedef struct {                                                                                     \
+    Args args;                                                                                         \
+    Reduction reduction;                                                                               \
+  } name##_Launch;                                                                                     \
+  KERNEL_FN void name##_thread(const name##_Launch *launch, const int64_t *index) {                    \
+    enum { VALUES = (sums) + (maxima) };                                                               \
+    real totals[VALUES], values[VALUES];                                                               \
+    UNROLL for (int k = 0; k < VALUES; k++) totals[k] = reduction_start(k < (sums));                   \
+    for (int64_t i = index[0]; i < launch->reduction.set.slots; i += launch->reduction.threads) {      \
+      const Nodes n = nodes_from(index_at(&launch->reduction.set, (int)i), launch->reduction.set.end); \
+      if (n.first >= launch->reduction.set.end) break;                                                 \
+      body(&launch->args, n, values);                                                                  \
+      reduction_add(totals, values, n, sums, maxima);                                                  \
+    }                                                                                                  \
+    reduction_store(&launch->reduction, (int)index[0], totals, VALUES);                                \
+  }                                                                                                    \
+  DEVICE_KERNEL(name##_kernel, name##_Launch, name##_thread)                                           \
+  void BACKEND_SYMBOL(name)(Executor * executor, GroupSet set, const void *args, double *results) {    \
+    const name##_Launch launch = {*(const Args *)args,                                                 \
+                                  BACKEND_SYMBOL(reduction_begin)(executor, set, (sums) + (maxima))};  \
+    LAUNCH(executor, name##_kernel, launch.reduction.threads, &launch);                                \
+    BACKEND_SYMBOL(reduction_owe)(executor, &launch.reduction, sums, (sums) + (maxima), results);      \
   }
 // NOLINTEND(bugprone-macro-parentheses)

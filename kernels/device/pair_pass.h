@@ -7,18 +7,46 @@ typedef struct {
   PairListView pairs;
   View records, sums;
   GroupSet rows;
-  int first_record;
+  RecordSet packed;
 } PassLaunch;
 
+// Each piece of a record, which is a GPU's widest load, lies in an array of its own. In whole records, the pieces that
+// a warp loads together would share a few of the cache's banks.
+enum { PIECE_BYTES = 16, PIECE = PIECE_BYTES / sizeof(scalar) };
+typedef struct __attribute__((aligned(PIECE_BYTES))) {
+  scalar of[PIECE];
+} Piece;
+
 KERNEL_FN In read_record(const PassLaunch *launch, Form form, int node) {
-  const int stride = in_stride(form);
+  const int size = in_layout(form).size;
+  real field[IN_CAPACITY];
+  UNROLL for (int f = 0; f < IN_CAPACITY; f += PIECE) {
+    if (f >= size) break;
+    const Piece piece = READ(Piece, launch->records, field_index(launch->records, f / PIECE, node));
+    UNROLL for (int k = 0; k < PIECE; k++) field[f + k] = piece.of[k];
+  }
   In in = {0};
-  visit_in(form, RECORD_UNPACK, &in, ALIGNED_RECORD(READ_SPAN(scalar, launch->records, (size_t)node * stride, stride)));
+  visit_in(form, RECORD_UNPACK, &in, field);
   return in;
 }
 
+// A ghost's thread packs its source again, so that it need not wait for a second launch.
 KERNEL_FN void pack_thread(const PassLaunch *launch, Form form, int64_t i) {
-  pack_nodes(&launch->args, form, nodes_from((int)i, (int)i + 1), launch->first_record, launch->records);
+  const RecordSet *set = &launch->packed;
+  const int record = set->first + (int)i;
+  Ghost ghost = {record, {0, 0, 0}};
+  if (i >= set->nodes) ghost = READ(Ghost, set->ghosts, i - set->nodes);
+  const int node = ghost.source - set->first;
+  const RecordLayout layout = in_layout(form);
+  real field[IN_CAPACITY] = {0};
+  pack_in(&launch->args, form, nodes_from(node, node + 1), field);
+  turn_to_image(set, ghost, layout, IN_CAPACITY, field);
+  UNROLL for (int f = 0; f < IN_CAPACITY; f += PIECE) {
+    if (f >= layout.size) break;
+    Piece piece;
+    UNROLL for (int k = 0; k < PIECE; k++) piece.of[k] = field[f + k];
+    WRITE(Piece, launch->records, field_index(launch->records, f / PIECE, record)) = piece;
+  }
 }
 
 KERNEL_FN void gather_thread(const PassLaunch *launch, Form form, int64_t slot) {
@@ -83,9 +111,9 @@ FORM_KERNELS(general, form_of(&launch->args))
 STAGE_KERNEL(atomic, general, form_of(&launch->args))
 STAGE_KERNEL(atomic, usual, USUAL_FORM)
 
-// The emulator is not timed, so one fast form is enough to check how they are launched.
+// The emulator is not timed, so one fast form is enough to check how they are launched. The counts need `sph`.
 #ifdef SPH_EMULATED
-#define IS_COMPILED(name) (FORM_##name == 0)
+#define IS_COMPILED(name) (FORM_##name == 0 || strcmp(#name, "sph") == 0)
 #else
 #define IS_COMPILED(name) true
 #endif
@@ -104,11 +132,11 @@ STAGE_KERNEL(atomic, usual, USUAL_FORM)
 STAGE_LAUNCHER(pack, PACK_IF_FORM)
 STAGE_LAUNCHER(gather, GATHER_IF_FORM)
 
-static void launch_pack(Executor *executor, const Args *args, Form form, int nodes, int first_record, View records) {
+static void launch_pack(Executor *executor, const Args *args, Form form, const RecordSet *set, View records) {
   PassLaunch launch = {*args};
   launch.records = records;
-  launch.first_record = first_record;
-  pack_stage(executor, form, nodes, &launch);
+  launch.packed = *set;
+  pack_stage(executor, form, set->nodes + set->ghost_count, &launch);
 }
 
 static void launch_sum(Executor *executor, const Args *args, Form form, const PairListView *pairs, GroupSet rows,

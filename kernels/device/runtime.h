@@ -5,22 +5,23 @@
 // Sets the executor's device_name, limits, memory.device and memory.device_capacity.
 bool BACKEND_SYMBOL(device_open)(Executor *executor);
 
-void BACKEND_SYMBOL(device_enter_phase)(Executor *executor, const char *name);
+// Tells profilers what follows; NULL ends the last phase.
+void BACKEND_SYMBOL(device_name_phase)(Executor *executor, const char *name);
 
-// A stable sort of uint64_t keys and int values, from one pair of views to the other.
+void BACKEND_SYMBOL(device_wait)(Executor *executor);
+
+// A mark starts as zeros, and may be set again. The device must have passed both marks of an interval.
+void BACKEND_SYMBOL(device_set_mark)(Executor *executor, Mark *mark);
+double BACKEND_SYMBOL(device_seconds_between)(Executor *executor, Mark first, Mark second);
+void BACKEND_SYMBOL(device_free_mark)(Mark mark);
+
+// A stable sort of uint64_t keys and int values, which go to and fro between the two pairs of views. True if they end
+// in the spare pair.
 typedef struct {
-  View keys, values, sorted_keys, sorted_values;
+  View keys, values, spare_keys, spare_values;
   int count, bits;
 } DeviceSort;
-void BACKEND_SYMBOL(device_sort)(Executor *executor, const DeviceSort *sort);
+bool BACKEND_SYMBOL(device_sort)(Executor *executor, const DeviceSort *sort);
 
-// The sum of the int64_t values before each.
-void BACKEND_SYMBOL(device_scan)(Executor *executor, View values, View sums, int count);
-
-// For k from `first` to `end`, sets doubles[k] to the sum or maximum of doubles from int bounds[k] to bounds[k + 1].
-typedef struct {
-  View doubles, bounds;
-  int first, end;
-  bool is_sum;
-} DeviceReduce;
-void BACKEND_SYMBOL(device_reduce)(Executor *executor, const DeviceReduce *reduce);
+// The int64_t sums of the int counts before each, and then of all.
+void BACKEND_SYMBOL(device_scan)(Executor *executor, View counts, View sums, int count);

@@ -46,12 +46,5 @@ KERNEL_FN void load_chunks(const scalar *const *record, int at, real *field) {
   UNROLL for (int f = 0; f < CHUNK; f++) field[f] = record[0][at + f];
 }
 KERNEL_FN void store_chunks(scalar *const *record, int at, const real *field) {
-#ifdef SPH_GPU_CODE  // in 128-bit stores, which the compiler does not find by itself
-  UNROLL for (int f = 0; f < CHUNK; f += CHUNK / 2) {
-    *(BY_PRECISION(double2, float4) *)(record[0] + at + f) = BY_PRECISION(
-        make_double2(field[f], field[f + 1]), make_float4(field[f], field[f + 1], field[f + 2], field[f + 3]));
-  }
-#else
   UNROLL for (int f = 0; f < CHUNK; f++) record[0][at + f] = field[f];
-#endif
 }

@@ -12,7 +12,7 @@ typedef struct {
   View point_of_node;
   View leaf_counts, leaves;  // ints: for each batch, how many leaves it reaches, and the first `most_leaves` of them
   View hits;                 // for each node, the first `most_hits` leaves in which it has partners
-  View group_length;         // int64_t: the longest row of each group of `width`
+  View group_length;         // int: the longest row of each group of `width`
   int most_leaves, most_hits, width;
 } RowArgs;
 

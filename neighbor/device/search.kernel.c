@@ -27,11 +27,11 @@ KERNEL_FN int count_bits(unsigned bits) {
 #endif
 }
 
-KERNEL_FN void raise_atomically(int64_t *to, int64_t value) {
+KERNEL_FN void raise_atomically(int *to, int value) {
 #ifdef SPH_GPU_CODE
-  atomicMax((unsigned long long *)to, (unsigned long long)value);
+  atomicMax(to, value);
 #else
-  int64_t seen = __atomic_load_n(to, __ATOMIC_RELAXED);
+  int seen = __atomic_load_n(to, __ATOMIC_RELAXED);
   while (value > seen && !__atomic_compare_exchange_n(to, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;
 #endif
@@ -41,10 +41,10 @@ KERNEL_FN void walk_for_batch(const RowArgs *args, const int64_t *index) {
   const int batch = (int)index[0], first = batch * BATCH_NODES, nodes = args->pairs.nodes;
   const int end = first + BATCH_NODES < nodes ? first + BATCH_NODES : nodes;
   list_leaves(args, batch, bounds_of_nodes(args, first, end));
-  // The groups that start in this batch; the scan also reads one after the last.
-  const int end_group = (end + args->width - 1) / args->width + (end == nodes);
+  // The groups that start in this batch.
+  const int end_group = (end + args->width - 1) / args->width;
   for (int group = (first + args->width - 1) / args->width; group < end_group; group++) {
-    WRITE(int64_t, args->group_length, group) = 0;
+    WRITE(int, args->group_length, group) = 0;
   }
 }
 DEVICE_KERNEL(list_leaves_kernel, RowArgs, walk_for_batch)
@@ -71,7 +71,7 @@ KERNEL_FN void count_row(const RowArgs *args, const int64_t *index) {
   end_trips();
   if (alone || hits == 0 || hits > args->most_hits) WRITE(unsigned, args->hits, hit_index(args, i, 0)) = WALKS_ALONE;
   WRITE(int, args->pairs.row_length, i) = length;
-  raise_atomically(ATOMIC_SPAN(int64_t, args->group_length, i / args->width, 1), length);
+  raise_atomically(ATOMIC_SPAN(int, args->group_length, i / args->width, 1), length);
 }
 DEVICE_KERNEL(count_rows_kernel, RowArgs, count_row)
 
@@ -110,6 +110,10 @@ KERNEL_FN void fill_from_walk(const RowArgs *args, int i, int64_t entry, int64_t
 
 KERNEL_FN void fill_row(const RowArgs *args, const int64_t *index) {
   const int i = (int)index[0], width = args->width;
+  if (width * READ(int64_t, args->pairs.group_start, i / width + 1) > args->pairs.entries) {
+    WRITE(int, args->pairs.row_length, i) = 0;
+    return;
+  }
   const int64_t start = width * READ(int64_t, args->pairs.group_start, i / width) + i % width;
   const int64_t end = start + (int64_t)width * READ(int, args->pairs.row_length, i);
   if (start == end) return;
@@ -145,17 +149,12 @@ void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const v
   PairList *list = search->list;
   RowArgs args = make_room(executor, search);
   const int nodes = list->nodes, groups = (nodes + args.width - 1) / args.width;
-  const size_t start_bytes = sizeof(int64_t) * (groups + 1);
-  args.group_length = fresh_view(&list->work->offsets, start_bytes);
+  args.group_length = fresh_view(&list->work->offsets, sizeof(int) * groups);
   LAUNCH(executor, list_leaves_kernel, (nodes + BATCH_NODES - 1) / BATCH_NODES, &args);
   LAUNCH(executor, count_rows_kernel, nodes, &args);
 
-  const View starts = fresh_view(&list->group_start, start_bytes);
-  if (is_ok(executor->status)) BACKEND_SYMBOL(device_scan)(executor, args.group_length, starts, groups + 1);
-  int64_t steps;
-  buffer_fetch(&list->group_start, start_bytes - sizeof steps, sizeof steps, &steps);
-  list->capacity = args.width * steps;
-
+  executor_scan(executor, &list->work->offsets, &list->group_start, groups);
+  list->capacity = args.width * workspace_room(list->work, &list->group_start, &list->steps);
   buffer_resize(&list->partner, sizeof(int) * list->capacity);
   if (args.width == 1) buffer_resize(&list->row_of_entry, sizeof(int) * list->capacity);
   args.pairs = pair_list_view(list, ACCESS_UPDATE);

@@ -4,7 +4,7 @@
 // The boxes are of runs of nodes that lay together when the territory was drawn. They follow those nodes, through
 // periodic faces too, and so stay tight without a sort.
 #pragma once
-#include "neighbor/domain.h"
+#include "kernels/domain.h"
 #include "neighbor/support.h"
 #include "neighbor/tree.h"
 

@@ -5,8 +5,8 @@
 
 typedef enum {
   WHEN_SETTLING,    // before the first step, to find the ideal smoothing scale
-  WHEN_OPENING,     // at the start of a step, before the vote on its length
-  WHEN_SWITCHING,   // after that, if derivatives have been evaluated since the last time; tau is how long after
+  WHEN_OPENING,     // at the start of a step, before the vote on its length; it may be run twice
+  WHEN_SWITCHING,   // after the vote, if derivatives have been evaluated since the last time; tau is how long after
   WHEN_EVALUATING,  // to find the derivatives at a state
   WHEN_ADVANCING,   // before they advance a state by tau, unless that is a prediction
 } Occasion;

@@ -101,18 +101,21 @@ static bool combine_votes(Simulation *simulation, double vote[VOTE_COUNT]) {
   return true;
 }
 
-double choose_time_step(Simulation *simulation, double goal_time) {
-  const Stepping *stepping = &simulation->settings.stepping;
-  VoteArgs args = vote_args(simulation);
-  double result[VOTE_COUNT] = {0};
-  vote_on_step(simulation->executor, simulation->fields.nodes, &args, result);
-  for (Limit own = 0; own < LIMIT_COUNT; own++) {
-    if (result[VOTE_RATE + own] == INFINITY) report_not_finite(simulation);
-  }
-  if (!combine_votes(simulation, result)) return simulation->time;
-  simulation->neighbor_sum += result[VOTE_NEIGHBORS] / (double)simulation->nodes;
+void cast_votes(Simulation *simulation, double vote[VOTE_COUNT]) {
+  const VoteArgs args = vote_args(simulation);
+  vote_on_step(simulation->executor, simulation->fields.nodes, &args, vote);
+}
 
-  const double *rate = result + VOTE_RATE;
+double choose_time_step(Simulation *simulation, double vote[VOTE_COUNT], double goal_time) {
+  const Stepping *stepping = &simulation->settings.stepping;
+  const VoteArgs args = vote_args(simulation);
+  for (Limit own = 0; own < LIMIT_COUNT; own++) {
+    if (vote[VOTE_RATE + own] == INFINITY) report_not_finite(simulation);
+  }
+  if (!combine_votes(simulation, vote)) return simulation->time;
+  simulation->neighbor_sum += vote[VOTE_NEIGHBORS] / (double)simulation->nodes;
+
+  const double *rate = vote + VOTE_RATE;
   Limit limit = LIMIT_SOUND;
   for (Limit other = 0; other < LIMIT_SPEED; other++) limit = rate[other] > rate[limit] ? other : limit;
   simulation->dt = rate[limit] > 0 ? 1 / rate[limit] : INFINITY, simulation->dt_limit = limit_names[limit];

@@ -110,7 +110,8 @@ static void check_scan_past_32_bits(Executor *executor) {
   for (int i = 0; i < ROWS; i++) lengths[i] = LENGTH + i;
   Buffer in = buffer_create(&executor->memory, "lengths"), out = buffer_create(&executor->memory, "offsets");
   buffer_assign(&in, lengths, sizeof lengths);
-  const int64_t total = executor_scan(executor, &in, &out, ROWS);
+  executor_scan(executor, &in, &out, ROWS);
+  const int64_t total = scan_total(&out);
   const int64_t *offset = buffer_view(&out, SPACE_HOST, ACCESS_READ).data;
   for (int64_t i = 0; i <= ROWS; i++) assert_true(offset[i] == i * LENGTH + i * (i - 1) / 2);
   assert_true(total == offset[ROWS] && total > (int64_t)1 << 33);

@@ -119,6 +119,7 @@ void emulated_launch(Executor *executor, const char *name, EmulatedThread *threa
   const uint64_t base = executor->threads_launched,
                  prime = 4294967291u;  // above any count of blocks, so it permutes them
   executor->threads_launched += blocks * threads + 1;
+  const Halt halt = halt_of(executor);
   const bool counting = count_log_is_on();
   const int block_warps = (threads + WARP_LANES - 1) / WARP_LANES;
   WarpCounts sample = {0};
@@ -136,7 +137,7 @@ void emulated_launch(Executor *executor, const char *name, EmulatedThread *threa
       trace.trip = 0;
       current.number = base + 2 + block * threads + k;
       split_index(k, mesh->block[0], mesh->block[1], thread_place);
-      thread(args, mesh, block_place, thread_place);
+      thread(args, mesh, &halt, block_place, thread_place);
       if (current.trace && trace.lane == 0) {
 #pragma omp critical
         warp_trace_replay(&trace, &sample);

@@ -5,7 +5,8 @@
 extern const DeviceMemory emulated_memory;
 
 // One thread's work, given its place in the launch.
-typedef void EmulatedThread(const void *args, const ThreadMesh *mesh, const unsigned *block, const unsigned *thread);
+typedef void EmulatedThread(const void *args, const ThreadMesh *mesh, const Halt *halt, const unsigned *block,
+                            const unsigned *thread);
 
 // Runs the blocks in shuffled order, on several host threads.
 void emulated_launch(Executor *executor, const char *name, EmulatedThread *thread, const ThreadMesh *mesh,

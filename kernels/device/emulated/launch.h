@@ -3,11 +3,12 @@
 #include "kernels/device/emulated/emulator.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): types cannot stand in parentheses
-#define DEVICE_KERNEL(name, Args, body)                                                                       \
-  _Static_assert(sizeof(Args) + sizeof(ThreadMesh) <= 4096, "a GPU takes 4 kB of arguments");                 \
-  static void name(const void *args, const ThreadMesh *mesh, const unsigned *block, const unsigned *thread) { \
-    int64_t index[3];                                                                                         \
-    if (mesh_index(mesh, block, thread, index)) body((const Args *)args, index);                              \
+#define DEVICE_KERNEL(name, Args, body)                                                                      \
+  _Static_assert(sizeof(Args) + sizeof(ThreadMesh) + sizeof(Halt) <= 4096, "a GPU takes 4 kB of arguments"); \
+  static void name(const void *args, const ThreadMesh *mesh, const Halt *halt, const unsigned *block,        \
+                   const unsigned *thread) {                                                                 \
+    int64_t index[3];                                                                                        \
+    if (mesh_index(mesh, block, thread, index) && !is_halted(halt)) body((const Args *)args, index);         \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -9,13 +9,14 @@
 #define LAUNCH_BOUNDS
 #endif
 
-#define DEVICE_KERNEL(name, Args, body)                                                     \
-  static __global__ void LAUNCH_BOUNDS name(const GPU_CONSTANT_PARAMETER Args args,         \
-                                            const GPU_CONSTANT_PARAMETER ThreadMesh mesh) { \
-    const unsigned block[3] = {blockIdx.x, blockIdx.y, blockIdx.z},                         \
-                   thread[3] = {threadIdx.x, threadIdx.y, threadIdx.z};                     \
-    int64_t index[3];                                                                       \
-    if (mesh_index(&mesh, block, thread, index)) body(&args, index);                        \
+#define DEVICE_KERNEL(name, Args, body)                                                   \
+  static __global__ void LAUNCH_BOUNDS name(const GPU_CONSTANT_PARAMETER Args args,       \
+                                            const GPU_CONSTANT_PARAMETER ThreadMesh mesh, \
+                                            const GPU_CONSTANT_PARAMETER Halt halt) {     \
+    const unsigned block[3] = {blockIdx.x, blockIdx.y, blockIdx.z},                       \
+                   thread[3] = {threadIdx.x, threadIdx.y, threadIdx.z};                   \
+    int64_t index[3];                                                                     \
+    if (mesh_index(&mesh, block, thread, index) && !is_halted(&halt)) body(&args, index); \
   }
 
 #define next_trip() ((void)0)

@@ -1,18 +1,24 @@
-// Sort, scan and reduce, from CUB or rocPRIM.
+// Sort and scan, from CUB or rocPRIM.
 #include "kernels/device/gpu/names.h"
 
 #ifdef __HIPCC__
 #include <rocprim/rocprim.hpp>
 #define SORT_PAIRS rocprim::radix_sort_pairs
-#define REDUCE_SEGMENTS rocprim::segmented_reduce
+#define DOUBLE_BUFFER rocprim::double_buffer
+#define CURRENT current
+namespace iterators = rocprim;
 #define EXCLUSIVE_SUM(storage, bytes, in, out, count) \
   rocprim::exclusive_scan(storage, bytes, in, out, (int64_t)0, count, rocprim::plus<int64_t>())
 #else
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/device/device_segmented_reduce.cuh>
 #define SORT_PAIRS cub::DeviceRadixSort::SortPairs
-#define REDUCE_SEGMENTS cub::DeviceSegmentedReduce::Reduce
+#define DOUBLE_BUFFER cub::DoubleBuffer
+#define CURRENT Current
+namespace iterators = thrust;
 #define EXCLUSIVE_SUM cub::DeviceScan::ExclusiveSum
 #endif
 
@@ -25,30 +31,26 @@ static void with_storage(Executor *executor, const char *what, Call call) {
   if (storage) gpu_check(executor->status, call(storage, bytes), what);
 }
 
-void BACKEND_SYMBOL(device_sort)(Executor *executor, const DeviceSort *sort) {
-  with_storage(executor, "sorting", [=](void *storage, size_t &bytes) {
-    return SORT_PAIRS(storage, bytes, (const uint64_t *)sort->keys.data, (uint64_t *)sort->sorted_keys.data,
-                      (const int *)sort->values.data, (int *)sort->sorted_values.data, sort->count, 0, sort->bits);
+bool BACKEND_SYMBOL(device_sort)(Executor *executor, const DeviceSort *sort) {
+  DOUBLE_BUFFER<uint64_t> keys((uint64_t *)sort->keys.data, (uint64_t *)sort->spare_keys.data);
+  DOUBLE_BUFFER<int> values((int *)sort->values.data, (int *)sort->spare_values.data);
+  with_storage(executor, "sorting", [&](void *storage, size_t &bytes) {
+    return SORT_PAIRS(storage, bytes, keys, values, sort->count, 0, sort->bits);
   });
+  return keys.CURRENT() != sort->keys.data;
 }
 
-void BACKEND_SYMBOL(device_scan)(Executor *executor, View values, View sums, int count) {
-  with_storage(executor, "scanning", [=](void *storage, size_t &bytes) {
-    return EXCLUSIVE_SUM(storage, bytes, (const int64_t *)values.data, (int64_t *)sums.data, count);
-  });
-}
-
-struct SumOrMaximum {
-  bool is_sum;
-  __host__ __device__ double operator()(double a, double b) const { return is_sum ? a + b : fmax(a, b); }
+// Counts are widened as they are read, so that no library's choice of type can overflow. A last 0 yields the total.
+struct WideCount {
+  const int *counts;
+  int count;
+  __host__ __device__ int64_t operator()(int i) const { return i < count ? counts[i] : 0; }
 };
 
-void BACKEND_SYMBOL(device_reduce)(Executor *executor, const DeviceReduce *reduce) {
-  double *doubles = (double *)reduce->doubles.data;
-  const int *bounds = (const int *)reduce->bounds.data + reduce->first;
-  with_storage(executor, "reducing", [=](void *storage, size_t &bytes) {
-    return REDUCE_SEGMENTS(storage, bytes, (const double *)doubles, doubles + reduce->first,
-                           reduce->end - reduce->first, bounds, bounds + 1, SumOrMaximum{reduce->is_sum},
-                           reduce->is_sum ? 0.0 : -(double)INFINITY);
+void BACKEND_SYMBOL(device_scan)(Executor *executor, View counts, View sums, int count) {
+  const auto wide = iterators::make_transform_iterator(iterators::counting_iterator<int>(0),
+                                                       WideCount{(const int *)counts.data, count});
+  with_storage(executor, "scanning", [=](void *storage, size_t &bytes) {
+    return EXCLUSIVE_SUM(storage, bytes, wide, (int64_t *)sums.data, count + 1);
   });
 }

@@ -46,6 +46,7 @@ template <class Kernel, class Args>
 static void launch_on_mesh(Executor *executor, const char *name, Kernel *kernel, const ThreadMesh *mesh,
                            const Args *args) {
   const dim3 grid(mesh->grid[0], mesh->grid[1], mesh->grid[2]), block(mesh->block[0], mesh->block[1], mesh->block[2]);
-  void *parameters[] = {(void *)args, (void *)mesh};
+  Halt halt = halt_of(executor);
+  void *parameters[] = {(void *)args, (void *)mesh, &halt};
   gpu_check(executor->status, GPU(LaunchKernel)((const void *)kernel, grid, block, parameters, 0, 0), name);
 }

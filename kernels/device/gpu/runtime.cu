@@ -117,10 +117,31 @@ bool BACKEND_SYMBOL(device_open)(Executor *executor) {
   return true;
 }
 
-// Launches are asynchronous, so a phase has ended, and its faults are known, only when the device is idle.
-void BACKEND_SYMBOL(device_enter_phase)(Executor *executor, const char *name) {
-  gpu_check(executor->status, GPU(DeviceSynchronize)(), "a kernel failed");
+void BACKEND_SYMBOL(device_name_phase)(Executor *executor, const char *name) {
   if (executor->in_phase) pop_range();
   if (name) push_range(name);
   executor->in_phase = name != NULL;
+}
+
+void BACKEND_SYMBOL(device_wait)(Executor *executor) {
+  gpu_check(executor->status, GPU(DeviceSynchronize)(), "a kernel failed");
+}
+
+void BACKEND_SYMBOL(device_set_mark)(Executor *executor, Mark *mark) {
+  GPU(Event_t) event = (GPU(Event_t))mark->event;
+  if (!event && !gpu_check(executor->status, GPU(EventCreate)(&event), "making an event")) return;
+  mark->event = event;
+  gpu_check(executor->status, GPU(EventRecord)(event, 0), "recording an event");
+}
+
+double BACKEND_SYMBOL(device_seconds_between)(Executor *executor, Mark first, Mark second) {
+  float milliseconds = 0;
+  gpu_check(executor->status,
+            GPU(EventElapsedTime)(&milliseconds, (GPU(Event_t))first.event, (GPU(Event_t))second.event),
+            "timing a phase");
+  return 1e-3 * milliseconds;
+}
+
+void BACKEND_SYMBOL(device_free_mark)(Mark mark) {
+  if (mark.event) (void)GPU(EventDestroy)((GPU(Event_t))mark.event);
 }

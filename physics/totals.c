@@ -1,0 +1,66 @@
+// The sums and maxima over all nodes, with which a step ends.
+#include <string.h>
+
+#include "physics/solver.h"
+
+static void start_ranges(Simulation *simulation, double *range) {
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(RANGES_READ)});
+  find_ranges_later(simulation->executor, simulation->fields.nodes, &hydro, range);
+}
+
+void measure_ranges(Simulation *simulation, double *range) {
+  start_ranges(simulation, range);
+  executor_collect(simulation->executor);
+  ranks_reduce(simulation->executor->ranks, range, 0, RANGE_COUNT);
+}
+
+void book_advances(Simulation *simulation) {
+  Solver *solver = simulation->solver;
+  executor_collect(simulation->executor);
+  for (const Advanced *done = solver->advanced; done < solver->advanced + solver->advanced_count; done++) {
+    if (done->result[ADVANCE_NOT_FINITE] > 0) report_not_finite(simulation);
+    if (!done->is_trial) solver->own_work += done->result[ADVANCE_WORK];
+  }
+  solver->advanced_count = 0;
+}
+
+// Any values after the totals are maxima, which ride along.
+static void find_totals(Simulation *simulation, double *total, int count) {
+  begin_phase(simulation, PHASE_TOTALS);
+  const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(TOTALS_READ)});
+  sum_totals_later(simulation->executor, simulation->fields.nodes, &hydro, total);
+  book_advances(simulation);
+  total[TOTAL_WORK] = simulation->solver->own_work;
+  if (!ranks_reduce(simulation->executor->ranks, total, TOTAL_SUMS, count - TOTAL_SUMS)) return;
+  simulation->external_work = total[TOTAL_WORK];
+  simulation->totals = (Totals){.kinetic = total[TOTAL_KINETIC],
+                                .internal = total[TOTAL_INTERNAL],
+                                .absolute_internal = total[TOTAL_ABSOLUTE_INTERNAL],
+                                .mass = total[TOTAL_MASS],
+                                .nodes_at_h_max = total[TOTAL_AT_H_MAX],
+                                .least_gas_energy = -total[TOTAL_MOST_MINUS_GAS_ENERGY]};
+  for (int axis = 0; axis < 3; axis++) {
+    simulation->totals.momentum[axis] = total[TOTAL_MOMENTUM + axis];
+    simulation->solver->frame_velocity[axis] =
+        has_wall(&simulation->settings.domain, axis)
+            ? 0
+            : (total[TOTAL_MOST_VELOCITY + axis] - total[TOTAL_MOST_MINUS_VELOCITY + axis]) / 2;
+  }
+  simulation->energy_scale = fmax(simulation->energy_scale, total[TOTAL_KINETIC] + total[TOTAL_ABSOLUTE_INTERNAL]);
+  simulation->momentum_scale = fmax(simulation->momentum_scale, total[TOTAL_ABSOLUTE_MOMENTUM]);
+}
+
+void update_totals(Simulation *simulation) { find_totals(simulation, (double[TOTAL_COUNT]){0}, TOTAL_COUNT); }
+
+void close_step(Simulation *simulation) {
+  enum { SURVEY = TOTAL_COUNT, RANGE = SURVEY + SURVEY_COUNT, COUNT = RANGE + RANGE_COUNT };
+  Outlook *outlook = &simulation->solver->outlook;
+  double values[COUNT] = {0};
+  begin_phase(simulation, first_phase(simulation));
+  neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
+  if (simulation->executor->options.precision == PRECISION_MIXED) start_ranges(simulation, values + RANGE);
+  find_totals(simulation, values, COUNT);
+  memcpy(outlook->survey, values + SURVEY, sizeof outlook->survey);
+  memcpy(outlook->range, values + RANGE, sizeof outlook->range);
+  outlook->is_current = is_ok(simulation->executor->status);
+}
