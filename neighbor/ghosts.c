@@ -2,6 +2,9 @@
 
 enum { MAX_IMAGES = 1 << 20 };
 
+// Their number follows the one largest support at a face, so it can jump by several hundredths in a step.
+enum { SPARE_GHOSTS_ONE_IN = 8 };
+
 void ghosts_create(Ghosts *ghosts, Workspace *work, const Domain *domain) {
   *ghosts = (Ghosts){work, *domain};
   workspace_adopt(work, &ghosts->list, "ghosts");
@@ -51,7 +54,7 @@ int ghosts_count_images(Ghosts *ghosts, NodeSetView set, Box window, int first) 
   const GhostArgs args = {ghosts->domain, window, set, first, .counts = workspace_batch_counts(work, set.nodes)};
   ghosts_count(work->executor, set.nodes, &args);
   workspace_place(work, &ghosts->offsets);
-  const int64_t count = workspace_room(work, &ghosts->offsets, &ghosts->size);
+  const int64_t count = workspace_room(work, &ghosts->offsets, &ghosts->size, SPARE_GHOSTS_ONE_IN);
   const bool fits = workspace_can_index(work, (int64_t)first + set.nodes + count);
   ghosts->first = first;
   ghosts->nodes = fits ? set.nodes : 0;

@@ -42,15 +42,15 @@ int64_t workspace_scan(Workspace *work) {
   return scan_total(&work->offsets);
 }
 
-int64_t workspace_room(Workspace *work, Buffer *offsets, Size *size) {
+int64_t workspace_room(Workspace *work, Buffer *offsets, Size *size, int spare_one_in) {
   if (!work->guessing) {
     size->room = scan_total(offsets);
     size->needed = (double)size->room;
     return size->room;
   }
   // A guess stays while it serves, so that the buffers do.
-  const int64_t last = (int64_t)size->needed;
-  if (last + last / 64 >= size->room || last + last / 8 < size->room) size->room = last + last / 32 + 16;
+  const int64_t last = (int64_t)size->needed, spare = last / spare_one_in + 16;
+  if (size->room < last + spare / 2 || size->room > last + 2 * spare) size->room = last + spare;
   executor_backend(work->executor)->owe_total(work->executor, offsets, &size->needed);
   return size->room;
 }

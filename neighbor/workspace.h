@@ -34,7 +34,7 @@ typedef struct {
 } Size;
 
 // Returns the room for the list with these offsets. A guess may be short, which shows once the executor has collected.
-int64_t workspace_room(Workspace *work, Buffer *offsets, Size *size);
+int64_t workspace_room(Workspace *work, Buffer *offsets, Size *size, int spare_one_in);
 static inline bool size_fits(Size size) { return size.needed <= (double)size.room; }
 
 // Fails unless an int can number this many points.

@@ -10,6 +10,8 @@
 // A hit holds a mask of the leaf's points in its low bits, and above them the leaf's slot in the batch's list.
 enum { MASK_OF_HIT = (1 << BRANCH) - 1, WALKS_ALONE = 0 };  // the last stands in for a node's first hit
 
+enum { SPARE_STEPS_ONE_IN = 32 };
+
 // Interleaved, as rows are.
 KERNEL_FN size_t hit_index(const RowArgs *args, int node, int hit) {
   return ((size_t)(node / INTERLEAVED_ROWS) * args->most_hits + hit) * INTERLEAVED_ROWS + node % INTERLEAVED_ROWS;
@@ -154,7 +156,7 @@ void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const v
   LAUNCH(executor, count_rows_kernel, nodes, &args);
 
   executor_scan(executor, &list->work->offsets, &list->group_start, groups);
-  list->capacity = args.width * workspace_room(list->work, &list->group_start, &list->steps);
+  list->capacity = args.width * workspace_room(list->work, &list->group_start, &list->steps, SPARE_STEPS_ONE_IN);
   buffer_resize(&list->partner, sizeof(int) * list->capacity);
   if (args.width == 1) buffer_resize(&list->row_of_entry, sizeof(int) * list->capacity);
   args.pairs = pair_list_view(list, ACCESS_UPDATE);

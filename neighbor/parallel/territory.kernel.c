@@ -87,7 +87,7 @@ KERNEL_FN void choose_nodes(const TerritoryArgs *args, int item) {
     const bool periodic = args->domain.lo_face[axis] == FACE_PERIODIC;
     period[axis] = args->domain.hi[axis] - args->domain.lo[axis];
     least[axis] = periodic ? ceil(below / period[axis]) : 0;
-    cells[axis] = periodic ? fmax(0, floor(above / period[axis]) - least[axis] + 1) : below <= 0 && above >= 0;
+    cells[axis] = periodic ? fmax(0.0, floor(above / period[axis]) - least[axis] + 1) : below <= 0 && above >= 0;
     images *= cells[axis];
   }
   const int points = own->point_count - leaf * BRANCH;

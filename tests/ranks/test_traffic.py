@@ -35,7 +35,7 @@ def test_a_plain_step_has_few_collectives_and_sends_each_value_once(sph, network
         for steps in (2, 7)
     )
     counted = seen(long, "collectives")[0] - seen(short, "collectives")[0]
-    assert long.report["collectives"] - short.report["collectives"] == counted <= 4 * 5
+    assert long.report["collectives"] - short.report["collectives"] == counted <= 3 * 5
     report = long.report
     assert report["bytes_exchanged"] / (2 * 7 * report["mean_halo"]) <= 220
 

@@ -120,9 +120,9 @@ static void check_supports(Executor *executor, Domain domain, int nodes, PlaceNo
   FieldList *fields = &cloud.fields;
   const Space space = executor->memory.kernel_space;
   Buffer out = buffer_create(&executor->memory, "sums");
-  const PairProbeArgs args = {field_view(fields, CLOUD_POSITION, space, ACCESS_READ),
-                              field_view(fields, CLOUD_INVERSE_H, space, ACCESS_READ),
-                              fresh_components(&out, nodes, PROBE_SUMS)};
+  PairProbeArgs args = {field_view(fields, CLOUD_POSITION, space, ACCESS_READ),
+                        field_view(fields, CLOUD_INVERSE_H, space, ACCESS_READ),
+                        fresh_components(&out, nodes, PROBE_SUMS)};
   neighbors_pass(&cloud.neighbors, probe_pass_on(executor->options.backend), all_groups(nodes), &args, NULL);
   assert_ok(executor);
 
