@@ -122,12 +122,26 @@ KERNEL_FN real decay(real x) {
   return result;
 }
 
+KERNEL_FN scalar greatest_lane(real x) {
+  scalar greatest = LANE(x, 0);
+  UNROLL FOR_EACH_LANE (l) greatest = LANE(x, l) > greatest ? LANE(x, l) : greatest;
+  return greatest;
+}
+
 KERNEL_FN real lane_numbers(void) {
   real lane = zero();
   UNROLL FOR_EACH_LANE (l) LANE(lane, l) = l;
   return lane;
 }
 KERNEL_FN mask first_lanes(int count) { return less(lane_numbers(), broadcast(count)); }
+
+KERNEL_FN int count_bits(unsigned bits) {
+#ifdef SPH_GPU_CODE
+  return (int)__popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
 
 // One round of SplitMix64 (Steele, Lea and Flood, 2014).
 KERNEL_FN uint64_t scramble(uint64_t x) {

@@ -72,7 +72,8 @@ KERNEL_FN void describe(const GhostArgs *args, Nodes n) {
   const Support support = support_of(&args->set, n);
   const Nodes to = {args->first + n.first, n.count};
   store_vec(args->points, to, load_vec(args->set.position, n));
-  store_component(args->points, POINT_RADIUS_SQUARED, to, support.radius_squared);
+  const real sign = args->set.has_sleepers ? 1 - 2 * load(args->set.asleep, n) : broadcast(1);
+  store_component(args->points, POINT_RADIUS_SQUARED, to, sign * support.radius_squared);
   UNROLL FOR_EACH_LANE (l) {
     if (l < n.count) point_set_bits(args->points, POINT_NODE, to.first + l, READ(uint64_t, args->set.id, n.first + l));
   }

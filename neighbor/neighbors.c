@@ -18,20 +18,16 @@ void neighbors_create(Neighbors *n, Executor *executor, const Domain *domain, No
 
 void neighbors_free(Neighbors *n) { workspace_free(&n->work); }
 
-static bool is_alone(const Neighbors *n) { return n->executor->ranks->count == 1; }
-
-static NodeSetView own_nodes(const Neighbors *n) { return node_set_view(&n->set, n->ghosts.domain.dimension); }
-
 void neighbors_guess_sizes(Neighbors *n) {
   n->work.guessing = executor_has_device(n->executor) && is_alone(n) &&
-                     n->executor->options.accumulate == ACCUMULATE_GATHER && n->order.ties == 0;
+                     n->executor->options.accumulate == ACCUMULATE_GATHER && n->order.found[FOUND_TIES] == 0;
 }
 
 bool neighbors_guessed_right(Neighbors *n) {
   if (!n->work.guessing) return true;
   n->work.guessing = false;
   executor_collect(n->executor);
-  return size_fits(n->ghosts.size) && size_fits(n->pairs.steps) && n->order.ties == 0;
+  return size_fits(n->ghosts.size) && size_fits(n->pairs.steps) && n->order.found[FOUND_TIES] == 0;
 }
 
 static bool is_outgrown(Neighbors *n) { return !n->stretches.serves || !territory_survey(&n->territory, own_nodes(n)); }
@@ -51,10 +47,10 @@ void neighbors_decompose(Neighbors *n) {
 }
 
 void neighbors_decompose_by(Neighbors *n, const double most[SURVEY_COUNT]) {
-  n->window = ghosts_find_window(&n->ghosts, most, false);
+  n->curve_window = n->window = ghosts_find_window(&n->ghosts, most, false);
   if (is_alone(n) || most[SURVEY_OUTGROWN] == 0) return;
   Buffer *row_length = n->pairs.tile > 0 ? &n->pairs.row_length : NULL;
-  decompose_nodes(&n->stretches, &n->set, n->window, row_length, &n->order, &n->records);
+  decompose_nodes(&n->stretches, n->set.fields, own_nodes(n).position, n->window, row_length, &n->order, &n->records);
   const NodeSetView own = own_nodes(n);
   order_by_key(&n->order, (Points){own.position, own.nodes, own.nodes}, n->window, &n->records);
   territory_draw(&n->territory, own, &n->order.old_point);
@@ -67,13 +63,13 @@ static Points make_points(Neighbors *n, Box window, bool with_halo) {
   const View points = fresh_components(pair_list_lend(&n->pairs), count, point_components(own.ellipsoids));
   ghosts_place_images(&n->ghosts, own, window, points);
   if (with_halo) ghosts_place_images(&n->halo_ghosts, halo, window, points);
-  return (Points){points, own.nodes, count, own.ellipsoids};
+  return (Points){points, own.nodes, count, own.ellipsoids, own.has_sleepers};
 }
 
 void neighbors_make_ghosts(Neighbors *n) { n->points = make_points(n, n->window, !is_alone(n)); }
 
 void neighbors_sort(Neighbors *n) {
-  n->points = order_rebuild(&n->order, n->points, n->window, &n->records);
+  n->points = order_rebuild(&n->order, n->points, n->curve_window, &n->records);
   const View new_index = kernel_view(&n->order.new_index, ACCESS_READ);
   ghosts_rename(&n->ghosts, new_index);
   order_permute(&n->order, n->set.fields, n->set.idle, pair_list_lend(&n->pairs));

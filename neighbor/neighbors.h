@@ -23,9 +23,12 @@ typedef struct {
   Buffer records;
 
   // These go from one phase of a rebuild to the next.
-  Box window;
+  Box window, curve_window;  // of the ghosts, and of the keys
   Points points;
 } Neighbors;
+
+static inline bool is_alone(const Neighbors *n) { return n->executor->ranks->count == 1; }
+static inline NodeSetView own_nodes(const Neighbors *n) { return node_set_view(&n->set, n->ghosts.domain.dimension); }
 
 // It must not move afterwards.
 void neighbors_create(Neighbors *neighbors, Executor *executor, const Domain *domain, NodeSet set);

@@ -10,5 +10,7 @@ typedef struct {
   int h_tensor;
   bool has_held;  // nodes whose field `held` is not 0 keep their velocity, even at a wall
   int held;
+  bool has_sleepers;  // two nodes whose field `asleep` is not 0 make no pair
+  int asleep;
   FieldList *idle;  // or NULL: some of the same fields, whose storage a rebuild may take in exchange for theirs
 } NodeSet;

@@ -18,6 +18,7 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
                   .count = points.count,
                   .apart = whole_leaves((points.count + KEY_BATCHES - 1) / KEY_BATCHES),
                   .padded = order->work->guessing,
+ .has_sleepers = points.has_sleepers,
                   .points = points.view,
                   .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
                   .old_point = fresh_view(&order->old_point, sizeof(int) * whole_leaves(points.count))};
@@ -38,7 +39,7 @@ static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, boo
   } else {
     order_make_curve_keys(order->work->executor, args->apart, args);
   }
-  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension) + args->padded;
+  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension) + (args->padded || (args->has_sleepers && kind == KEY_COARSE));
   executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);
   args->keys = kernel_view(keys, ACCESS_UPDATE);
   args->old_point = kernel_view(&order->old_point, ACCESS_UPDATE);
@@ -55,7 +56,7 @@ static void count_nodes(Order *order, Points points, const KeyArgs *sorted) {
                             .keys = sorted->keys,
                             .old_point = sorted->old_point,
                             .counts = workspace_batch_counts(order->work, places)};
-  order_count_nodes_later(order->work->executor, places, &args, &order->ties);
+  order_count_nodes_later(order->work->executor, places, &args, order->found);
   if (!order->work->guessing) executor_collect(order->work->executor);
 }
 
@@ -63,7 +64,7 @@ static void find_order(Order *order, Points points, Box window, Buffer *keys) {
   KeyArgs args = key_args(order, points, window, keys);
   sort_by(order, &args, keys, KEY_COARSE, true);
   count_nodes(order, points, &args);
-  if (order->work->guessing || order->ties == 0) return;
+  if (order->work->guessing || order->found[FOUND_TIES] == 0) return;
   sort_by(order, &args, keys, KEY_ID, true);
   sort_by(order, &args, keys, KEY_FINE, false);
   sort_by(order, &args, keys, KEY_COARSE, false);
@@ -83,6 +84,7 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage) {
                             .point_of_node = fresh_view(&order->point_of_node, sizeof(int) * points.nodes)};
   order_arrange_points(work->executor, whole_leaves(points.count), &args);
   points.view = args.to;
+  if (points.has_sleepers) points.sleepers = (int)order->found[FOUND_SLEEPERS];
   return points;
 }
 
@@ -137,4 +139,28 @@ void order_permute(Order *order, FieldList *fields, FieldList *idle, Buffer *sto
   } else {
     permute_in_place(order, fields, storage);
   }
+}
+
+static CopyArgs copy_args(Order *order, FieldList *all, FieldList *part, int index, bool gathers) {
+  const Space space = order->work->executor->memory.kernel_space;
+  return (CopyArgs){.list = kernel_view(&order->old_index, ACCESS_READ),
+                    .listed = field_view(all, index, space, gathers ? ACCESS_READ : ACCESS_UPDATE),
+                    .consecutive = field_view(part, index, space, gathers ? ACCESS_WRITE : ACCESS_READ),
+                    .components = all->field[index].spec->shape};
+}
+
+void order_gather(Order *order, Buffer *sources, FieldList *all, FieldList *part) {
+  Executor *executor = order->work->executor;
+  const RenameArgs to_all = {kernel_view(&order->old_index, ACCESS_UPDATE), kernel_view(sources, ACCESS_READ)};
+  rename_nodes(executor, part->nodes, &to_all);
+  for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
+    if (!follows_node(&part->field[index])) continue;
+    const CopyArgs args = copy_args(order, all, part, index, true);
+    order_copy_from_listed(executor, part->nodes, &args);
+  }
+}
+
+void order_scatter(Order *order, FieldList *part, FieldList *all, int index, int count) {
+  const CopyArgs args = copy_args(order, all, part, index, false);
+  order_copy_to_listed(order->work->executor, count, &args);
 }

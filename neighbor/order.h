@@ -4,6 +4,8 @@
 #include "neighbor/points.h"
 #include "neighbor/workspace.h"
 
+enum { FOUND_TIES, FOUND_SLEEPERS, FOUND_COUNT };  // among the coarse keys
+
 // The first four buffers hold ints.
 typedef struct {
   Workspace *work;
@@ -11,7 +13,7 @@ typedef struct {
   Buffer old_point;                    // for each place on the curve
   Buffer old_index, point_of_node;     // for each node, by its new index
   Buffer new_index;                    // for each node, by its old index
-  double ties;                         // among the coarse keys. A rebuild that guesses takes it that there are none.
+  double found[FOUND_COUNT];           // a rebuild that guesses takes it that there are no ties
   Buffer spares[FIELD_LIST_CAPACITY];  // on a device: the storage that each field last left
 } Order;
 
@@ -27,6 +29,11 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
 // field's storage for other storage, which it takes from `idle` if that list, which may be NULL, has the field too.
 void order_permute(Order *order, FieldList *fields, FieldList *idle, Buffer *storage);
 
+// After a rebuild over some of the nodes of `all`, whose indices there are in `sources`. The first gives `part` their
+// fields in the new order, and the second takes a field of its first `count` nodes back.
+void order_gather(Order *order, Buffer *sources, FieldList *all, FieldList *part);
+void order_scatter(Order *order, FieldList *part, FieldList *all, int index, int count);
+
 // The sort keys, from the least significant. The first two matter only where the third ties.
 typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
 
@@ -41,6 +48,7 @@ typedef struct {
   KeyKind kind;
   bool first_sort;  // the order is yet to be set
   bool padded;      // points that are NaN go last
+  bool has_sleepers;  // and so do these; there are never both
   double origin[3], cells_per_length;
   View points, keys, old_point;
 } KeyArgs;
@@ -52,7 +60,7 @@ typedef struct {
   View keys, old_point, counts, nodes_before;  // the last two for each batch of lanes
   View to, old_index, new_index, point_of_node;
 } ArrangeArgs;
-DECLARE_REDUCTION(order_count_nodes, ArrangeArgs)  // its result is the number of ties
+DECLARE_REDUCTION(order_count_nodes, ArrangeArgs)
 DECLARE_KERNEL(order_arrange_points, ArrangeArgs)
 
 // A launch writes one component back from its slot aside, in the new order, and copies the next to the other slot. The
@@ -62,6 +70,19 @@ typedef struct {
   int slot, component, next_component;
 } PermuteArgs;
 DECLARE_KERNEL(order_permute_component, PermuteArgs)
+
+// Between consecutive nodes of one field, and those of another that are listed from `first_listed` on.
+typedef struct {
+  View list, listed, consecutive;
+  int first_listed, components;
+} CopyArgs;
+DECLARE_KERNEL(order_copy_from_listed, CopyArgs)
+DECLARE_KERNEL(order_copy_to_listed, CopyArgs)
+
+typedef struct {
+  View nodes, new_index;
+} RenameArgs;
+DECLARE_KERNEL(rename_nodes, RenameArgs)
 
 // A device moves all the fields at once.
 enum { MOST_MOVES = 64 };

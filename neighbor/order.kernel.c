@@ -65,6 +65,11 @@ KERNEL_FN word cell_along(const KeyArgs *args, int axis, Nodes n) {
 
 KERNEL_FN void store_keys(const KeyArgs *args, Nodes n, word keys) {
   store_batch(args->keys, 0, n, from_bits(keys));
+  for (int i = n.first; args->has_sleepers && args->kind == KEY_COARSE && i < n.first + n.count; i++) {
+    const int point = args->first_sort ? i : READ(int, args->old_point, i);
+    const uint64_t asleep = point_bits(args->points, POINT_RADIUS_SQUARED, point) >> 63;
+    point_set_bits(args->keys, 0, i, LANE(keys, i - n.first) | asleep << args->dimension * CURVE_BITS(args->dimension));
+  }
   for (int i = n.first; args->padded && i < n.first + n.count; i++) {
     const uint64_t beyond = (uint64_t)1 << args->dimension * CURVE_BITS(args->dimension);
     if (isnan(point_get(args->points, 0, i))) point_set_bits(args->keys, 0, i, beyond + i);
@@ -104,7 +109,7 @@ KERNEL_FN void make_plain_keys(const KeyArgs *args, Nodes n) {
 }
 NODE_KERNEL(order_make_plain_keys, KeyArgs, make_plain_keys)
 
-KERNEL_FN void count_nodes(const ArrangeArgs *args, Nodes n, real *ties) {
+KERNEL_FN void count_nodes(const ArrangeArgs *args, Nodes n, real *found) {
   int nodes = 0, equal_keys = 0;
   UNROLL FOR_EACH_LANE (l) {
     const int i = n.first + l;
@@ -112,9 +117,13 @@ KERNEL_FN void count_nodes(const ArrangeArgs *args, Nodes n, real *ties) {
     equal_keys += i + 1 < args->from.count && point_bits(args->keys, 0, i) == point_bits(args->keys, 0, i + 1);
   }
   WRITE(int, args->counts, n.first / LANES) = nodes;
-  *ties = keep(first_lanes(1), broadcast(equal_keys));
+  found[FOUND_TIES] = keep(first_lanes(1), broadcast(equal_keys));
+  found[FOUND_SLEEPERS] = zero();
+  if (!args->from.has_sleepers) return;
+  const mask asleep = less(load_component(args->from.view, POINT_RADIUS_SQUARED, n), zero());
+  found[FOUND_SLEEPERS] = keep(asleep & first_lanes(args->from.count - n.first), broadcast(1));
 }
-REDUCTION_KERNEL(order_count_nodes, ArrangeArgs, count_nodes, 1, 0)
+REDUCTION_KERNEL(order_count_nodes, ArrangeArgs, count_nodes, FOUND_COUNT, 0)
 
 KERNEL_FN void arrange_points(const ArrangeArgs *args, Nodes n) {
   const Points *from = &args->from;
@@ -133,7 +142,8 @@ KERNEL_FN void arrange_points(const ArrangeArgs *args, Nodes n) {
   const mask live = first_lanes(from->count - n.first);  // the padding is ghosts out of everyone's reach
   UNROLL for (int c = 0; c < POINT_END; c++) {
     if (c == POINT_NODE || c >= point_components(from->ellipsoids)) continue;
-    store_batch(args->to, c, n, choose(live, fetch_batch(from->view, c, old), broadcast(c < 3 ? INFINITY : 0)));
+    const real value = choose(live, fetch_batch(from->view, c, old), broadcast(c < 3 ? INFINITY : 0));
+    store_batch(args->to, c, n, c == POINT_RADIUS_SQUARED ? real_abs(value) : value);
   }
   store_batch(args->to, POINT_NODE, n, node);
 }
@@ -148,6 +158,26 @@ KERNEL_FN void permute_nodes(const PermuteArgs *args, Nodes n) {
   store_batch(args->field, args->component, n, fetch_batch(args->aside, args->slot, old));
 }
 NODE_KERNEL(order_permute_component, PermuteArgs, permute_nodes)
+
+KERNEL_FN void copy_from_listed(const CopyArgs *args, Nodes n) {
+  const int *list = READ_SPAN(int, args->list, args->first_listed + n.first, n.count);
+  int listed[LANES];
+  UNROLL FOR_EACH_LANE (l) listed[l] = list[l < n.count ? l : 0];
+  for (int c = 0; c < args->components; c++) store_batch(args->consecutive, c, n, fetch_batch(args->listed, c, listed));
+}
+NODE_KERNEL(order_copy_from_listed, CopyArgs, copy_from_listed)
+
+KERNEL_FN void copy_to_listed(const CopyArgs *args, int i) {
+  const int listed = READ(int, args->list, args->first_listed + i);
+  for (int c = 0; c < args->components; c++) point_set_bits(args->listed, c, listed, point_bits(args->consecutive, c, i));
+}
+ITEM_KERNEL(order_copy_to_listed, CopyArgs, copy_to_listed)
+
+KERNEL_FN void rename_node(const RenameArgs *args, int k) {
+  const int node = READ(int, args->nodes, k);
+  WRITE(int, args->nodes, k) = READ(int, args->new_index, node);
+}
+ITEM_KERNEL(rename_nodes, RenameArgs, rename_node)
 
 KERNEL_FN void move_node(const MoveArgs *args, int i) {
   const int old = READ(int, args->old_index, i);

@@ -2,8 +2,8 @@
 #pragma once
 #include "kernels/access.h"
 
-// The components after the position. Until the points are sorted, the node's ID stands in for its index. Where supports
-// are ellipsoids the radius bounds one, and two more follow: its half-width along each axis, and the metric in which it
+// The components after the position. Until the points are sorted, the node's ID stands in for its index, and a sleeper's
+// squared radius is negative. Where supports are ellipsoids the radius bounds one, and two more follow: its half-width along each axis, and the metric in which it
 // has radius 1.
 enum {
   POINT_RADIUS_SQUARED = 3,
@@ -15,11 +15,12 @@ enum {
 
 KERNEL_FN int point_components(bool ellipsoids) { return ellipsoids ? POINT_END : POINT_REACH; }
 
-// The first `nodes` are this rank's nodes, until the points are sorted.
+// The first `nodes` are this rank's nodes, until the points are sorted. Then those of sleepers come last.
 typedef struct {
   View view;
   int nodes, count;
-  bool ellipsoids;
+  bool ellipsoids, has_sleepers;
+  int sleepers;  // once they are sorted
 } Points;
 
 typedef struct {

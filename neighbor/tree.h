@@ -13,7 +13,21 @@ typedef struct {
   bool ellipsoids;
   int point_count, levels;
   int first_box[MAX_LEVELS], box_count[MAX_LEVELS];
+  int sleepers;  // the last points, which pair only with the others
 } TreeView;
+
+KERNEL_FN bool is_asleep(const TreeView *tree, int point) { return point >= tree->point_count - tree->sleepers; }
+
+// The leaves from here on hold no partner of this point.
+KERNEL_FN int end_of_leaves(const TreeView *tree, int point) {
+  return is_asleep(tree, point) ? whole_leaves(tree->point_count - tree->sleepers) / BRANCH : tree->box_count[0];
+}
+
+// A bit for each of a leaf's points that is not asleep.
+KERNEL_FN unsigned awake_in_leaf(const TreeView *tree, int leaf) {
+  const int awake = tree->point_count - tree->sleepers - leaf * BRANCH;
+  return (1u << (awake < 0 ? 0 : awake < BRANCH ? awake : (int)BRANCH)) - 1;
+}
 
 typedef struct {
   Executor *executor;

@@ -9,9 +9,7 @@ KERNEL_FN double greatest(View children, int component, int first, int count, do
     const real values = sign * load_component(children, component, batch_at(first + k));
     most = choose(first_lanes(count - k), real_max(values, most), most);
   }
-  double result = -INFINITY;
-  UNROLL FOR_EACH_LANE (l) result = LANE(most, l) > result ? LANE(most, l) : result;
-  return result;
+  return greatest_lane(most);
 }
 
 KERNEL_FN void make_box(const BoxArgs *args, int box) {

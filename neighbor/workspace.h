@@ -3,7 +3,7 @@
 #include "kernels/executor.h"
 #include "memory/field.h"
 
-enum { MOST_BUFFERS = 128 + FIELD_LIST_CAPACITY };
+enum { MOST_BUFFERS = 192 + FIELD_LIST_CAPACITY };
 
 typedef struct {
   Executor *executor;

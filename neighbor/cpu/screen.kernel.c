@@ -179,7 +179,8 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
         hits[found++] = (Hit){first_leaf + (int)k, paired};
         paired_points[k] |= paired;
       }
-      if (own_bit) hits[own_hit].points &= ~(1u << point_of_node[r] % BRANCH);
+      if (own_bit && leaves[hits[own_hit].leaf] == point_of_node[r] / BRANCH)  // a sleeper's may not be listed
+ hits[own_hit].points &= ~(1u << point_of_node[r] % BRANCH);
     }
     starts[r + 1] = found;
     unsure |= (unsigned)any_lane(less(closest, broadcast(screen->rounding))) << r;

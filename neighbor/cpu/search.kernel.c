@@ -56,12 +56,6 @@ KERNEL_FN int end_of_run(const int *point, int first, int end, int usual_length)
   return end;
 }
 
-KERNEL_FN double greatest_lane(real x) {
-  double greatest = LANE(x, 0);
-  UNROLL FOR_EACH_LANE (l) greatest = LANE(x, l) > greatest ? LANE(x, l) : greatest;
-  return greatest;
-}
-
 KERNEL_FN void bound_patch(const TreeView *tree, const int *point, Patch *patch) {
   const int first = patch->first_node;
   enum { MINUS_LO = 0, HI = 3, RADIUS_SQUARED = 6, REACH, MEASURES = REACH + 3 };
@@ -90,12 +84,14 @@ static Patch begin_patch(Searcher *s, const Search *search, int first) {
   const int size = tree->ellipsoids ? ROWS : CLUSTER_NODES,
             end = block_end(first / size * size, size, search->pairs.nodes);
   Patch patch = {first, end_of_run(search->point_of_node, first, end, size), .first_leaf = cluster->leaf_count};
-  bound_patch(tree, search->point_of_node, &patch);
+  const int *point = search->point_of_node, end_leaf = end_of_leaves(tree, point[first]);
+  while (is_asleep(tree, point[patch.end_node - 1]) != is_asleep(tree, point[first])) patch.end_node--;
+  bound_patch(tree, point, &patch);
   const Bounds query = {vec_broadcast(patch.lo), vec_broadcast(patch.hi), broadcast(patch.radius_squared),
                         vec_broadcast(patch.reach)};
   Walk walk;
   walk_begin(tree, query, &walk);
-  for (int leaf; (leaf = walk_next(tree, query, &walk)) >= 0; patch.leaf_count++) {
+  for (int leaf; (leaf = walk_next(tree, query, &walk)) >= 0 && leaf < end_leaf; patch.leaf_count++) {
     int *leaves = room_for(s, ROOM_LEAVES, sizeof(int) * (cluster->leaf_count + 1));
     if (!leaves) return patch;
     leaves[cluster->leaf_count++] = leaf;
@@ -170,6 +166,10 @@ static bool find_hits(Searcher *s, const Search *search) {
     for (int r = 0; r < count; r++, node++) {
       if ((unsure >> r & 1) || all_unsure)
         test_in_double(&search->tree, cluster, point[node], hits + start[r], hits + start[r + 1]);
+      if (is_asleep(&search->tree, point[node]) && start[r + 1] > start[r]) {  // only the last leaf can have both kinds
+        Hit *last = hits + start[r + 1] - 1;
+        last->points &= awake_in_leaf(&search->tree, cluster->leaves[last->leaf]);
+      }
       if (search->pairs.tile > 1) drop_pairs_of_other_end(search, cluster, node, hits + start[r], hits + start[r + 1]);
     }
   }

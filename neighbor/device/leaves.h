@@ -40,13 +40,14 @@ KERNEL_FN Bounds bounds_of_nodes(const RowArgs *args, int first, int end) {
 
 // Stops soon after the list is full, since it is then of no use.
 KERNEL_FN void list_leaves(const RowArgs *args, int batch, Bounds query) {
+  const int end_leaf = end_of_leaves(&args->tree, READ(int, args->point_of_node, batch * BATCH_NODES));
   int count = 0;
   Walk walk;
   walk_begin(&args->tree, query, &walk);
   while (count <= args->most_leaves) {
     next_trip();
     const int leaf = walk_next(&args->tree, query, &walk);
-    if (leaf < 0) break;
+    if (leaf < 0 || leaf >= end_leaf) break;
     // Its siblings go with it, so that each trip takes every lane on to new boxes.
     for (unsigned left = walk.pending[0] | 1u << leaf % BRANCH; left; left &= left - 1, count++) {
       const size_t at = (size_t)batch * args->most_leaves + count;
@@ -110,6 +111,7 @@ KERNEL_FN bool belongs_in_row(const RowArgs *args, const Seeker *seeker, int poi
 // A bit for each of the leaf's points that is in the seeker's row. Nothing else decides what a row holds.
 KERNEL_FN unsigned partners_in_leaf(const RowArgs *args, const Seeker *seeker, int leaf) {
   unsigned partners = points_in_reach(args->tree.points, seeker, leaf);
+  if (is_asleep(&args->tree, seeker->point)) partners &= awake_in_leaf(&args->tree, leaf);
   if (leaf == seeker->point / BRANCH) partners &= ~(1u << seeker->point % BRANCH);
   for (unsigned doubtful = args->tree.ellipsoids || args->pairs.tile > 1 ? partners : 0; doubtful;
        doubtful &= doubtful - 1) {

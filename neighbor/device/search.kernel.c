@@ -21,14 +21,6 @@ KERNEL_FN size_t leaf_index(const RowArgs *args, int node, int slot) {
   return (size_t)(node / BATCH_NODES) * args->most_leaves + slot;
 }
 
-KERNEL_FN int count_bits(unsigned bits) {
-#ifdef SPH_GPU_CODE
-  return (int)__popc(bits);
-#else
-  return __builtin_popcount(bits);
-#endif
-}
-
 KERNEL_FN void raise_atomically(int *to, int value) {
 #ifdef SPH_GPU_CODE
   atomicMax(to, value);

@@ -90,9 +90,9 @@ static void migrate(Workspace *work, FieldList *fields, Route route, MessageArgs
     Field *field = &fields->field[index];
     if (!migrates(field)) continue;
     Buffer next = buffer_create(&executor->memory, field->buffer.name);
-    const StayArgs stay = {args.first_staying, field->spec->shape, args.order, args.field[f],
-                           fresh_components(&next, nodes, field->spec->shape)};
-    exchange_keep_staying(executor, args.staying, &stay);
+    const CopyArgs stay = {args.order, args.field[f], fresh_components(&next, nodes, field->spec->shape),
+                           args.first_staying, field->spec->shape};
+    order_copy_from_listed(executor, args.staying, &stay);
     buffer_swap(&field->buffer, &next);
     buffer_free(&next);
     args.field[f] = kernel_view(&field->buffer, ACCESS_UPDATE);
@@ -107,12 +107,11 @@ static void migrate(Workspace *work, FieldList *fields, Route route, MessageArgs
   buffer_free(&work->received);
 }
 
-void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, Buffer *row_length, Order *order,
+void decompose_nodes(Decomposition *stretches, FieldList *fields, View position, Box window, Buffer *row_length, Order *order,
                      Buffer *storage) {
   Workspace *work = stretches->work;
   Ranks *ranks = work->executor->ranks;
-  const int nodes = set->fields->nodes;
-  const View position = field_view(set->fields, set->position, work->executor->memory.kernel_space, ACCESS_READ);
+  const int nodes = fields->nodes;
   order_by_key(order, (Points){.view = position, .nodes = nodes, .count = nodes}, window, storage);
 
   CutArgs args = {.nodes = nodes,
@@ -138,5 +137,5 @@ void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, B
   const MessageArgs moves = {
       .first_staying = (int)cuts[ranks->rank].node, .staying = route.legs[ranks->rank].sent, .order = args.order};
   route.legs[ranks->rank].sent = 0;
-  if (ranks_complete_route(ranks, route)) migrate(work, set->fields, route, moves);
+  if (ranks_complete_route(ranks, route)) migrate(work, fields, route, moves);
 }

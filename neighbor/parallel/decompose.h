@@ -1,7 +1,6 @@
 // Each rank owns the nodes of one stretch of the Hilbert curve. The stretches hold equal work
 // when they are drawn, and a node then stays with its rank until they are drawn again.
 #pragma once
-#include "neighbor/node_set.h"
 #include "neighbor/order.h"
 
 typedef struct {
@@ -18,8 +17,8 @@ void decompose_create(Decomposition *stretches, Workspace *work);
 void decompose_note_step(Decomposition *stretches, double imbalance);
 
 // Draws the stretches, and sends each node, with every field that outlives a step, to the rank of its stretch.
-// `row_length` weighs the nodes, unless it is NULL. It overwrites the order and `storage`.
-void decompose_nodes(Decomposition *stretches, const NodeSet *set, Box window, Buffer *row_length, Order *order,
+// The ints of `row_length` weigh the nodes, unless it is NULL. It overwrites the order and `storage`.
+void decompose_nodes(Decomposition *stretches, FieldList *fields, View position, Box window, Buffer *row_length, Order *order,
                      Buffer *storage);
 
 // Where the sorted nodes of this rank cross from one stretch to the next.

@@ -29,10 +29,3 @@ static inline void message_add(MessageArgs *args, View field, int components) {
   args->components[args->fields++] = (uint8_t)components;
   args->row_size += components;
 }
-
-// Moves the items that stay to the front of another field.
-typedef struct {
-  int first_staying, components;
-  View order, from, to;
-} StayArgs;
-DECLARE_KERNEL(exchange_keep_staying, StayArgs)

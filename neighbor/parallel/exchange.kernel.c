@@ -19,9 +19,3 @@ KERNEL_FN void unpack_row(const MessageArgs *args, int k) {
   }
 }
 ITEM_KERNEL(exchange_unpack_rows, MessageArgs, unpack_row)
-
-KERNEL_FN void keep_staying(const StayArgs *args, int i) {
-  const int old = READ(int, args->order, args->first_staying + i);
-  for (int c = 0; c < args->components; c++) point_set_bits(args->to, c, i, point_bits(args->from, c, old));
-}
-ITEM_KERNEL(exchange_keep_staying, StayArgs, keep_staying)

@@ -63,7 +63,7 @@ NodeSetView halo_rebuild(Halo *halo, Territory *territory, NodeSetView own) {
   for (int k = 0; k < halo->copy_count; k++) halo->copies[k].current = false;
   NodeSetView theirs = own;
   theirs.nodes = halo->count;
-  const SharedViews shared = {{&theirs.id, &theirs.position, &theirs.scale}, 3};
+  const SharedViews shared = {{&theirs.id, &theirs.position, &theirs.scale, &theirs.asleep}, 3 + own.has_sleepers};
   halo_begin_refresh(halo, &shared);
   halo_finish_refresh(halo, &shared);
   return theirs;

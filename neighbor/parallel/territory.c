@@ -19,13 +19,17 @@ static size_t summary_bytes(bool ellipsoids) {
   return sizeof(double) * SUMMARY_BOXES * (ellipsoids ? BOX_END : BOX_REACH);
 }
 
+static View members_of(Territory *territory) {
+  return territory->in_order ? (View){0} : kernel_view(&territory->members, ACCESS_READ);
+}
+
 static Extent summarise(Territory *territory, NodeSetView set) {
   Workspace *work = territory->work;
   const TerritoryArgs members = {
       .domain = territory->domain,
       .set = set,
       .own = territory->view,
-      .members = kernel_view(&territory->members, ACCESS_READ),
+      .members = members_of(territory),
       .points = fresh_components(&territory->points, set.nodes, set.ellipsoids ? POINT_METRIC : POINT_NODE)};
   territory_place_members(work->executor, set.nodes, &members);
   territory->view = tree_rebuild(&territory->tree, (Points){members.points, set.nodes, set.nodes, set.ellipsoids});
@@ -61,26 +65,36 @@ static bool are_peers(const Domain *domain, const Extent *a, const Extent *b) {
   return distance_squared <= fmax(a->radius_squared, b->radius_squared);
 }
 
-void territory_draw(Territory *territory, NodeSetView set, Buffer *order) {
+void territory_claim(Territory *territory, Extent claimed) {
   Ranks *ranks = territory->work->executor->ranks;
-  buffer_swap(&territory->members, order);
-  territory->view.levels = 0;
-  Extent *claimed = &territory->claimed;
-  *claimed = summarise(territory, set);
-  for (int axis = 0; axis < 3 && set.nodes; axis++) {
-    claimed->lo[axis] -= ROOM_TO_MOVE * sqrt(claimed->radius_squared);
-    claimed->hi[axis] += ROOM_TO_MOVE * sqrt(claimed->radius_squared);
-  }
-  claimed->radius_squared *= ROOM_TO_GROW * ROOM_TO_GROW;
-
+  territory->claimed = claimed;
   Extent *all = exchange_array(&territory->work->host, ranks->count, sizeof *all);
   Route *peers = &territory->peers;
   *peers = (Route){exchange_array(&territory->legs, ranks->count, sizeof(Leg)), 0};
-  if (!ranks_gather(ranks, claimed, all, sizeof *claimed)) return;
+  if (!ranks_gather(ranks, &claimed, all, sizeof claimed)) return;
   for (int rank = 0; rank < ranks->count; rank++) {
-    if (rank != ranks->rank && are_peers(&territory->domain, claimed, &all[rank]))
+    if (rank != ranks->rank && are_peers(&territory->domain, &claimed, &all[rank]))
       peers->legs[peers->count++] = (Leg){rank};
   }
+}
+
+Extent territory_enclose(Territory *territory, NodeSetView set) {
+  territory->in_order = true;
+  territory->view.levels = 0;
+  return summarise(territory, set);
+}
+
+void territory_draw(Territory *territory, NodeSetView set, Buffer *order) {
+  buffer_swap(&territory->members, order);
+  territory->in_order = false;
+  territory->view.levels = 0;
+  Extent claimed = summarise(territory, set);
+  for (int axis = 0; axis < 3 && set.nodes; axis++) {
+    claimed.lo[axis] -= ROOM_TO_MOVE * sqrt(claimed.radius_squared);
+    claimed.hi[axis] += ROOM_TO_MOVE * sqrt(claimed.radius_squared);
+  }
+  claimed.radius_squared *= ROOM_TO_GROW * ROOM_TO_GROW;
+  territory_claim(territory, claimed);
 }
 
 bool territory_survey(Territory *territory, NodeSetView set) {
@@ -99,7 +113,7 @@ static bool trade(Territory *territory, size_t item_bytes, const void *sent, voi
   return ranks_finish_exchange(ranks);
 }
 
-static View trade_summaries(Territory *territory) {
+View territory_trade_summaries(Territory *territory) {
   const size_t bytes = summary_bytes(territory->view.ellipsoids), peers = territory->peers.count;
   char *copies = exchange_array(&territory->work->host, peers, bytes);
   for (size_t k = 0; copies && k < peers; k++) memcpy(copies + k * bytes, &territory->summary, bytes);
@@ -130,8 +144,8 @@ int territory_choose(Territory *territory, Buffer *sources) {
   Workspace *work = territory->work;
   TerritoryArgs args = {.domain = territory->domain,
                         .own = territory->view,
-                        .members = kernel_view(&territory->members, ACCESS_READ),
-                        .summaries = trade_summaries(territory)};
+                        .members = members_of(territory),
+                        .summaries = territory_trade_summaries(territory)};
   const int leaves = args.own.box_count[0];
   if (!workspace_can_index(work, (int64_t)leaves * territory->peers.count)) return 0;
   const int items = leaves * territory->peers.count;
@@ -148,6 +162,7 @@ int territory_choose(Territory *territory, Buffer *sources) {
 }
 
 void territory_rename(Territory *territory, View new_index) {
+  if (territory->in_order) return;
   const RenameArgs args = {kernel_view(&territory->members, ACCESS_UPDATE), new_index};
   rename_nodes(territory->work->executor, territory->view.point_count, &args);
 }

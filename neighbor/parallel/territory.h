@@ -5,6 +5,7 @@
 // periodic faces too, and so stay tight without a sort.
 #pragma once
 #include "kernels/domain.h"
+#include "neighbor/order.h"
 #include "neighbor/support.h"
 #include "neighbor/tree.h"
 
@@ -27,6 +28,7 @@ typedef struct {
   Workspace *work;
   Domain domain;
   Buffer members;  // the nodes, in the order of the runs
+  bool in_order;   // they need no such list
   Buffer points;
   Tree tree;
   TreeView view;  // of the last survey; no levels before the first
@@ -44,6 +46,14 @@ void territory_draw(Territory *territory, NodeSetView set, Buffer *order);
 // Bounds the nodes where they are now. Returns false if they have outgrown the claim, so that peers may be missing.
 bool territory_survey(Territory *territory, NodeSetView set);
 
+// For nodes that are in curve order already, but change from one rebuild to the next, these two stand in for both of
+// those. The first takes a box of all that this rank has, and all ranks call it together.
+void territory_claim(Territory *territory, Extent claimed);
+Extent territory_enclose(Territory *territory, NodeSetView set);
+
+// The boxes of the peers' latest nodes. Each trades its own for them.
+View territory_trade_summaries(Territory *territory);
+
 // After a survey: lists the nodes to send to each peer, and makes the legs carry them. Returns their count.
 int territory_choose(Territory *territory, Buffer *sources);
 
@@ -54,7 +64,7 @@ typedef struct {
   Domain domain;
   NodeSetView set;
   TreeView own;
-  View members, points;
+  View members, points;          // with no members, the nodes are in order
   View summaries;                // of the peers, end to end
   View chosen, counts, offsets;  // for each peer and leaf: a bit for each node to send; how many; how many before
   View sources;
@@ -62,8 +72,3 @@ typedef struct {
 DECLARE_KERNEL(territory_place_members, TerritoryArgs)
 DECLARE_KERNEL(territory_choose_nodes, TerritoryArgs)
 DECLARE_KERNEL(territory_list_nodes, TerritoryArgs)
-
-typedef struct {
-  View nodes, new_index;
-} RenameArgs;
-DECLARE_KERNEL(rename_nodes, RenameArgs)

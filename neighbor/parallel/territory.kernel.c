@@ -1,9 +1,5 @@
-#include "neighbor/parallel/territory.h"
-
 #include "kernels/node_loop.h"
-
-// Far more than the rounding of a shift by a period, so that no pair hides in that.
-#define RADIUS_MARGIN (1 + 1e-4)
+#include "neighbor/parallel/reach.h"
 
 // A leaf that is within reach in more images than this is sent whole.
 enum { MOST_IMAGES_TRIED = 64 };
@@ -19,12 +15,13 @@ KERNEL_FN Vec member_vec(View field, int first, const int *node) {
              member_values(field, first + 2, node));
 }
 
+KERNEL_FN int member_at(const TerritoryArgs *args, int k) { return args->members.owner ? READ(int, args->members, k) : k; }
+
 KERNEL_FN void place_members(const TerritoryArgs *args, Nodes n) {
   const Domain *domain = &args->domain;
   const NodeSetView *set = &args->set;
-  const int *members = READ_SPAN(int, args->members, n.first, n.count);
   int node[LANES];
-  UNROLL FOR_EACH_LANE (l) node[l] = members[l < n.count ? l : 0];
+  UNROLL FOR_EACH_LANE (l) node[l] = member_at(args, n.first + (l < n.count ? l : 0));
   UNROLL for (int axis = 0; axis < 3; axis++) {
     real x = member_values(set->position, axis, node);
     if (domain->lo_face[axis] == FACE_PERIODIC && args->own.levels) {  // the image nearest to where its leaf was
@@ -42,12 +39,6 @@ KERNEL_FN void place_members(const TerritoryArgs *args, Nodes n) {
     store_components(args->points, POINT_REACH, n, vec_scale(broadcast(RADIUS_MARGIN), support.reach));
 }
 NODE_KERNEL(territory_place_members, TerritoryArgs, place_members)
-
-KERNEL_FN Bounds shifted(Bounds bounds, Vec shift) {
-  bounds.lo = vec_add(bounds.lo, shift);
-  bounds.hi = vec_add(bounds.hi, shift);
-  return bounds;
-}
 
 // Either side's support may make a pair, so a fine node is sent to a coarse one, however far away that is.
 KERNEL_FN unsigned choose_in_image(const TreeView *own, const TreeView *summary, int leaf, Vec shift, unsigned left) {
@@ -67,45 +58,13 @@ KERNEL_FN unsigned choose_in_image(const TreeView *own, const TreeView *summary,
 KERNEL_FN void choose_nodes(const TerritoryArgs *args, int item) {
   const TreeView *own = &args->own;
   const int leaf = item % own->box_count[0];
-  const int first = item / own->box_count[0] * SUMMARY_BOXES * (own->ellipsoids ? BOX_END : BOX_REACH);
-  const TreeView summary = {.points = own->points,
-                            .boxes = args->summaries,
-                            .ellipsoids = own->ellipsoids,
-                            .point_count = 0,
-                            .levels = 2,
-                            .first_box = {first, first + SUMMARY_LEAVES},
-                            .box_count = {SUMMARY_LEAVES, BRANCH}};
-  const int root = first + SUMMARY_ROOT;
-  const double radius =
-      sqrt(fmax(point_get(own->boxes, BOX_RADIUS_SQUARED, leaf), point_get(args->summaries, BOX_RADIUS_SQUARED, root)));
-  double period[3], least[3], cells[3], images = 1;
-  UNROLL for (int axis = 0; axis < 3; axis++) {
-    const double below =
-        point_get(args->summaries, BOX_LO + axis, root) - radius - point_get(own->boxes, BOX_HI + axis, leaf);
-    const double above =
-        point_get(args->summaries, BOX_HI + axis, root) + radius - point_get(own->boxes, BOX_LO + axis, leaf);
-    const bool periodic = args->domain.lo_face[axis] == FACE_PERIODIC;
-    period[axis] = args->domain.hi[axis] - args->domain.lo[axis];
-    least[axis] = periodic ? ceil(below / period[axis]) : 0;
-    cells[axis] = periodic ? fmax(0.0, floor(above / period[axis]) - least[axis] + 1) : below <= 0 && above >= 0;
-    images *= cells[axis];
-  }
-  const int points = own->point_count - leaf * BRANCH;
-  const unsigned all = points < BRANCH ? (1u << points) - 1 : (1u << BRANCH) - 1;
-  unsigned left = images <= MOST_IMAGES_TRIED ? all : 0;
-  for (int image = 0; left && image < images; image++) {
-    double shift[3];
-    int rest = image;
-    UNROLL for (int axis = 0; axis < 3; axis++) {
-      shift[axis] = (least[axis] + rest % (int)cells[axis]) * period[axis];
-      rest /= (int)cells[axis];
-    }
-    left = choose_in_image(own, &summary, leaf, vec_broadcast(shift), left);
-  }
-  int count = 0;
-  for (unsigned bits = all & ~left; bits; bits &= bits - 1) count++;
+  const TreeView summary = summary_tree(own, args->summaries, item / own->box_count[0]);
+  const Shifts shifts = shifts_between(&args->domain, extent_of_box(own->boxes, leaf), extent_of_summary(&summary));
+  const unsigned all = awake_in_leaf(own, leaf);
+  unsigned left = shifts.count <= MOST_IMAGES_TRIED ? all : 0;
+  for (int k = 0; left && k < shifts.count; k++) left = choose_in_image(own, &summary, leaf, shift_at(&shifts, k), left);
   WRITE(unsigned, args->chosen, item) = all & ~left;
-  WRITE(int, args->counts, item) = count;
+  WRITE(int, args->counts, item) = count_bits(all & ~left);
 }
 ITEM_KERNEL(territory_choose_nodes, TerritoryArgs, choose_nodes)
 
@@ -113,12 +72,6 @@ KERNEL_FN void list_nodes(const TerritoryArgs *args, int item) {
   int64_t next = READ(int64_t, args->offsets, item);
   for (unsigned bits = READ(unsigned, args->chosen, item); bits; bits &= bits - 1)
     WRITE(int, args->sources, next++) =
-        READ(int, args->members, item % args->own.box_count[0] * BRANCH + lowest_bit(bits));
+        member_at(args, item % args->own.box_count[0] * BRANCH + lowest_bit(bits));
 }
 ITEM_KERNEL(territory_list_nodes, TerritoryArgs, list_nodes)
-
-KERNEL_FN void rename_node(const RenameArgs *args, int k) {
-  const int node = READ(int, args->nodes, k);
-  WRITE(int, args->nodes, k) = READ(int, args->new_index, node);
-}
-ITEM_KERNEL(rename_nodes, RenameArgs, rename_node)
