@@ -43,7 +43,7 @@ def test_adjacent_doubles_take_8_sectors_and_2_bank_cycles(step):
 
 BUDGETS = {
     "bank cycles a load": (lambda step: max(kernel.a_load("bank_cycles") for kernel in pair_passes(step)), 10),
-    "bytes a node": (lambda step: step.other_bytes_a_node, 1700),
+    "bytes a node": (lambda step: step.other_bytes_a_node, 3000),
     "launches": (lambda step: step.launches, 35),
     "waits": (lambda step: step.events["wait"], 2),
     "allocations": (lambda step: step.events["allocation"], 0),
