@@ -82,7 +82,7 @@ def add_up(events: list[dict[str, Any]], nodes: int) -> Step:
 
 
 def count_step(program: Path, deck: Path, overrides: list[str]) -> Step:
-    """From the search of step 3 to that of step 4: one of each part of a step, and of the run loop between them."""
+    """From the search of step 4 to that of step 5: one of each part of a step, and of the run loop between them."""
     with tempfile.TemporaryDirectory() as scratch:
         log, output = Path(scratch, "counts"), Path(scratch, "output")
         command = [str(program), str(deck), *overrides, "output.snapshots=true", "--output", str(output)]
@@ -100,9 +100,10 @@ def count_step(program: Path, deck: Path, overrides: list[str]) -> Step:
                 raise RuntimeError(done.stderr.strip() or f"the run ended before step {steps}")
             return report
 
-        # Set-up would take the emulator longer than the steps. Its own first step allocates.
+        # Set-up would take the emulator longer than the steps. Its own first step allocates, and so does the first
+        # that guesses its sizes.
         run(1, "--backend", "openmp")
-        report = run(4, "--backend", "emulated", "--restart")
+        report = run(5, "--backend", "emulated", "--restart")
         events = [json.loads(line) for line in log.read_text().splitlines()]
     searches = [k for k, event in enumerate(events) if (event["kind"], event["name"]) == ("phase", "search")]
     return add_up(events[searches[-2] : searches[-1]], report["nodes"])

@@ -109,6 +109,6 @@ class DeviceChecks:
     @pytest.mark.parametrize("scheme", ["sph", "spheral"])
     @pytest.mark.parametrize(("dimension", "n"), [(2, 32), (3, 10)])
     def test_the_estimate_of_memory_is_a_little_high(self, sph, backend, dimension, n, scheme, mode):
-        options = (f"hydro.scheme={scheme}", f"execution.accumulate={mode}", "--backend", backend)
+        options = (f"hydro.scheme={scheme}", f"execution.accumulate={mode}", "run.max_steps=3", "--backend", backend)
         peak = sph.run(uniform_gas(dimension, n), *options).report["peak_device_bytes"]
         assert peak <= estimated_bytes(sph, uniform_gas(dimension, n), *options) <= 1.25 * peak
