@@ -87,6 +87,7 @@ static void advance(Simulation *simulation, StateName seen, StateName to, Advanc
   AdvanceArgs args = {hydro_view(simulation, AT_CURRENT, use), .how = how};
   memcpy(args.to, hydro_view(simulation, to, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof args.to);
   Executor *executor = simulation->executor;
+  if (simulation->solver->advanced_count == MOST_ADVANCES) book_advances(simulation);
   Advanced *done = &simulation->solver->advanced[simulation->solver->advanced_count++];
   *done = (Advanced){.is_trial = to == AT_TRIAL};
   advance_nodes_guarding(executor, simulation->fields.nodes, &args, done->result);
