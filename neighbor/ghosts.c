@@ -27,7 +27,7 @@ Box ghosts_find_window(Ghosts *ghosts, const double measure[MEASURE_COUNT], bool
   double images = 1;
   Box window;
   for (int axis = 0; axis < 3; axis++) {
-    const double reach = measure[MEASURE_REACH + axis];
+    const double reach = fmax(0, measure[MEASURE_REACH + axis]);  // there may be no nodes
     window.lo[axis] = -measure[MEASURE_MINUS_LO + axis] - reach;
     window.hi[axis] = measure[MEASURE_HI + axis] + reach;
     if (whole_domain) {
@@ -88,9 +88,10 @@ RecordSet ghosts_record_set(Ghosts *ghosts, int length_exponent) {
                      .length_exponent = length_exponent};
 }
 
-void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, double measure[MEASURE_COUNT]) {
+void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, int count, double measure[MEASURE_COUNT]) {
   const Domain *domain = &ghosts->domain;
-  const NodeSetView nodes = node_set_view(set, domain->dimension);
+  NodeSetView nodes = node_set_view(set, domain->dimension);
+  nodes.nodes = count;
   if (!is_closed(domain, 0) && !is_closed(domain, 1) && !is_closed(domain, 2)) {
     ghosts_measure(ghosts, nodes, measure);
     return;
@@ -104,5 +105,5 @@ void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, double measure[MEA
     if (!spec || !(spec->role & mirrored) || index == args.position) continue;
     for (int axis = 0; axis < 3; axis++) args.odd_components[index][axis] = shape_odd_components(spec->shape, axis);
   }
-  ghosts_return_nodes_later(ghosts->work->executor, fields->nodes, &args, measure);
+  ghosts_return_nodes_later(ghosts->work->executor, count, &args, measure);
 }

@@ -38,8 +38,8 @@ void ghosts_rename(Ghosts *ghosts, View new_index);
 // The records of the nodes and their ghosts.
 RecordSet ghosts_record_set(Ghosts *ghosts, int length_exponent);
 
-// Brings back nodes that have crossed a reflecting or periodic face, and then measures them all.
-void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, double measure[MEASURE_COUNT]);
+// Of the first `count` nodes, brings back those that have crossed a closed face, and then measures them all.
+void ghosts_enforce_faces(Ghosts *ghosts, const NodeSet *set, int count, double measure[MEASURE_COUNT]);
 
 typedef struct {
   Domain domain;

@@ -33,7 +33,7 @@ bool neighbors_guessed_right(Neighbors *n) {
 static bool is_outgrown(Neighbors *n) { return !n->stretches.serves || !territory_survey(&n->territory, own_nodes(n)); }
 
 void neighbors_return_nodes(Neighbors *n, double most[SURVEY_COUNT]) {
-  ghosts_enforce_faces(&n->ghosts, &n->set, most);
+  ghosts_enforce_faces(&n->ghosts, &n->set, n->set.fields->nodes, most);
   most[SURVEY_OUTGROWN] = is_outgrown(n);
 }
 

@@ -6,6 +6,8 @@
 void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, void *context) {
   Solver *solver = simulation->solver;
   Totals *now = &simulation->totals, *initial = &simulation->initial_totals;
+  Ticks *ticks = &solver->ticks;
+  const double steps = (double)simulation->step;
   const Carried all[] = {
       {"time", &simulation->time, 1},
       {"previous_dt", &solver->previous_dt, 1},
@@ -35,6 +37,22 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
       {"seen_collapsed_step", &simulation->health.seen[SYMPTOM_COLLAPSED_STEP], 1, .optional = true},
       {"seen_debt", &simulation->health.seen[SYMPTOM_DEBT], 1, .optional = true},
 
+      {"absolute_internal_energy", &now->absolute_internal, 1, .optional = true},
+      {"absolute_momentum", &now->absolute_momentum, 1, .optional = true},
+      {"mass", &now->mass, 1, .optional = true},
+      {"nodes_at_h_max", &now->nodes_at_h_max, 1, .optional = true},
+      {"ticks_running", &ticks->running, 1, .optional = true},
+      {"ticks_since_level", &ticks->count, 1, .optional = true},
+      {"ticks_fastest", &ticks->fastest, 1, .optional = true},
+      {"ticks_limit", &ticks->limit, 1, .optional = true},
+      {"ticks_ranges", ticks->range, RANGE_COUNT, .optional = true},
+      {"ticks_lead", &ticks->lead, 1, .optional = true},
+      {"ticks_rest", &ticks->rest, 1, .optional = true},
+      {"ticks_work", &ticks->work, 1, .optional = true},
+      {"ticks_busiest", &ticks->busiest, 1, .optional = true},
+
+      {"node_updates", &simulation->node_updates, 1, .optional = true, .fallback = steps * (double)simulation->nodes},
+      {"possible_steps", &simulation->possible_steps, 1, .optional = true, .fallback = steps},
       {"most_at_h_max", &simulation->most_at_h_max, 1},
       {"neighbor_sum", &simulation->neighbor_sum, 1},
       {"pair_imbalance", &simulation->pair_imbalance, 1},

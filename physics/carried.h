@@ -24,7 +24,7 @@ typedef void CarriedVisitor(void *context, Carried carried);
 void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, void *context);
 
 static inline bool field_is_carried(const FieldList *fields, int index) {
-  return field_exists(fields, index) && field_specs[index].role != ROLE_SCRATCH;
+  return field_exists(fields, index) && fields->field[index].spec->role != ROLE_SCRATCH;
 }
 
 // In place of simulation_start, once the step, those numbers and those fields are written.

@@ -1,4 +1,5 @@
 #include "physics/schemes/scheme.h"
+#include "physics/simulation.h"
 
 static Features of_viscosity(const Hydro *hydro) {
   const Features kinds[] = {0, LIMITED_VISCOSITY, TENSOR_VISCOSITY}, switches[] = {0, MORRIS_MONAGHAN, CULLEN_DEHNEN};
@@ -75,4 +76,14 @@ Features features_of(const Settings *settings, const ExecutionOptions *options) 
 
 Features features_of_ticks(const Settings *settings) {
   return TICKING | (any_material_has(settings, TRAIT_INTEGRATED) ? LAGGED : 0);
+}
+
+const char *obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options) {
+  const Hydro *hydro = &settings->hydro;
+  if (!scheme_info(hydro->scheme)->takes_ticks) return "hydro.scheme";
+  if (settings->stepping.integrator != INTEGRATOR_CHEAP_RK2) return "run.integrator";
+  if (hydro->energy_update != ENERGY_COMPATIBLE) return "hydro.energy_update";
+  if (hydro->viscosity_switch == SWITCH_CULLEN_DEHNEN) return "hydro.viscosity_switch";
+  if (hydro->xsph) return "hydro.xsph";
+  return options->accumulate != ACCUMULATE_GATHER && options->accumulate != ACCUMULATE_DEFAULT ? "execution.accumulate" : NULL;
 }

@@ -55,10 +55,10 @@
   ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}, .optional = true) \
   ROW(SETTLED, "settled", SCALAR, RATE, 0, {0}) /* only before the first step */ \
  \
-  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}, .outlives_ticks = true) \
-  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .outlives_ticks = true) \
+  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}, .sleeps = true) \
+  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .sleeps = true) \
   /* C, weighted; see strain.h. */ \
-  ROW(STRESS_CORRECTION, "stress_correction", SYMMETRIC, SCRATCH, CONJUGATE_STRESS, {0}, .outlives_ticks = true) \
+  ROW(STRESS_CORRECTION, "stress_correction", SYMMETRIC, SCRATCH, CONJUGATE_STRESS, {0}, .sleeps = true) \
  \
   /* Individual steps: when the node last closed, 1 over the steps that it wants and may take, and its books. */ \
   ROW(LAST_TIME, "last_time", SCALAR, RATE, INDIVIDUAL, {0, 0, 1}) \

@@ -6,9 +6,11 @@
 // clang-format off
 #define PHASES(ROW) \
   ROW(PHASE_DECOMPOSE, "decompose") \
+  ROW(PHASE_CHOOSE, "choose") \
   ROW(PHASE_GHOSTS, "ghosts") \
   ROW(PHASE_SORT, "sort") \
   ROW(PHASE_SEARCH, "search") \
+  ROW(PHASE_COPY, "copy") \
   ROW(PHASE_DENSITY, "density") \
   ROW(PHASE_SWITCH, "switch") \
   ROW(PHASE_TIME_STEP, "time_step") \

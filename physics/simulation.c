@@ -46,12 +46,15 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
 
   field_list_resize(&simulation->fields, nodes), field_list_resize(&solver->trial, nodes);
   for (int index = 0; index < FIELD_COUNT; index++) {
-    const FieldSpec *spec = &field_specs[index];
-    if (!is_needed(spec, settings, constants->features)) continue;
+    FieldSpec *spec = &solver->specs[index];
+    *spec = field_specs[index];
+    if (!is_needed(&field_specs[index], settings, constants->features)) continue;
+    if (spec->sleeps && (constants->features & INDIVIDUAL)) spec->role = ROLE_RATE;
     field_list_add(&simulation->fields, memory, index, spec);
     if (spec->role == ROLE_STATE) field_list_add(&solver->trial, memory, index, spec);
   }
-  const NodeSet set = {&simulation->fields,
+  solver->nodes = &simulation->fields;
+  solver->all = (NodeSet){&simulation->fields,
                        ID,
                        POSITION,
                        INVERSE_H,
@@ -60,8 +63,9 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
                        H_TENSOR,
                        constants->features & GRIPS,
                        FIXED_VELOCITY,
-                       &solver->trial};
-  neighbors_create(&solver->neighbors, executor, &settings->domain, set);
+                       .idle = &solver->trial};
+  neighbors_create(&solver->neighbors, executor, &settings->domain, solver->all);
+  if (constants->features & INDIVIDUAL) ticks_create(simulation);
   solver->pair_force.buffer = buffer_create(memory, "pair forces");
 
   solver->wsum_table = buffer_create(memory, "Wsum table");
@@ -78,6 +82,7 @@ void simulation_free(Simulation *simulation) {
   if (!solver) return;
   begin_phase(simulation, PHASE_NONE);
   field_list_free(&simulation->fields), field_list_free(&solver->trial);
+  ticks_free(&solver->ticks);
   neighbors_free(&solver->neighbors);
   buffer_free(&solver->pair_force.buffer), buffer_free(&solver->materials), buffer_free(&solver->wsum_table);
   free(solver);
@@ -86,7 +91,7 @@ void simulation_free(Simulation *simulation) {
 
 static void view_field(Simulation *simulation, StateName state, int index, Access access, HydroView *hydro) {
   FieldList *list =
-      state == AT_TRIAL && field_specs[index].role == ROLE_STATE ? &simulation->solver->trial : &simulation->fields;
+      state == AT_TRIAL && field_specs[index].role == ROLE_STATE ? &simulation->solver->trial : simulation->solver->nodes;
   if (field_exists(list, index))
     hydro->field.of[index] = field_view(list, index, simulation->executor->memory.kernel_space, access);
 }
@@ -97,7 +102,7 @@ HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use) {
   for (const int *index = use.reads; index && *index >= 0; index++)
     view_field(simulation, state, *index, ACCESS_READ, &hydro);
   for (int index = 0; index < FIELD_COUNT; index++) {
-    const unsigned role = field_specs[index].role;
+    const unsigned role = solver->specs[index].role;
     if (role & (use.read_roles | use.written_roles))
       view_field(simulation, state, index, role & use.written_roles ? ACCESS_UPDATE : ACCESS_READ, &hydro);
   }
@@ -108,13 +113,27 @@ HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use) {
   return hydro;
 }
 
+void view_trial_state(Simulation *simulation, View to[STATE_END]) {
+  memcpy(to, hydro_view(simulation, AT_TRIAL, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof *to * STATE_END);
+}
+
+void fill_if_present(Simulation *simulation, int index, double value) {
+  FieldList *fields = &simulation->fields;
+  if (!field_exists(fields, index)) return;
+  const View view = field_view(fields, index, simulation->executor->memory.kernel_space, ACCESS_WRITE);
+  fill_field(simulation->executor, fields->nodes, &(FillArgs){view, field_specs[index].shape, value});
+}
+
 int simulation_general_passes(const Executor *executor, const Settings *settings, const char *names[MOST_PASSES]) {
-  const PassArgs args = {constants_of(executor, settings)};
   int count = 0;
+  bool named[PHASE_COUNT] = {0};
   for (const Stage *stage = scheme_info(settings->hydro.scheme)->stages; stage->pass && count < MOST_PASSES; stage++) {
-    if (stage->when == WHEN_SETTLING || !stage_runs(stage, args.hydro.features)) continue;
+    PassArgs args = {constants_of(executor, settings)};
+    if (stage->when == WHEN_SETTLING || !stage_runs(stage, args.hydro.features) || named[stage->phase]) continue;
+    if (stage->when == WHEN_KICKING) args.hydro.features |= features_of_ticks(settings);
     const PairPass *pass = stage->pass(executor->options.backend, executor->options.precision == PRECISION_MIXED);
-    if ((args.hydro.features & PAIRS_ONCE) || !pass->is_fast(&args)) names[count++] = phase_names[stage->phase];
+    named[stage->phase] = (args.hydro.features & PAIRS_ONCE) || !pass->is_fast(&args);
+    if (named[stage->phase]) names[count++] = phase_names[stage->phase];
   }
   return count;
 }

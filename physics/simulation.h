@@ -11,7 +11,7 @@
 
 typedef struct {
   double kinetic, internal, absolute_internal, momentum[3];
-  double mass, nodes_at_h_max;
+  double absolute_momentum, mass, nodes_at_h_max;
   double least_gas_energy;  // specific, and 0 if none is negative
 } Totals;
 
@@ -38,6 +38,8 @@ typedef struct {
   double external_work;   // of gravity and fixed-velocity nodes, so far
   double energy_scale;    // the largest sum of kinetic and absolute internal energy so far, or the first strain energy
   double momentum_scale;  // the largest sum of m |v| so far
+  double node_updates;    // steps of one node, so far
+  double possible_steps;  // what the global steps would have cost as individual ones, in global steps
   double neighbor_sum;    // of each step's mean neighbour count
   double pair_imbalance;  // the most that a rank's pair list has been, over the ranks' mean
   double halo_sum;        // of this rank, over the steps; 0 for a lone rank
@@ -61,6 +63,14 @@ bool simulation_start(Simulation *simulation);
 
 // Takes one step. It does not pass `goal_time` (which may be INFINITY), and lands on it exactly.
 bool simulation_step(Simulation *simulation, double goal_time);
+
+// Between individual steps, nodes are at different times, and a snapshot would be of no use. Closing their books brings
+// them level, but changes what follows; so save a checkpoint first.
+bool simulation_is_level(const Simulation *simulation);
+bool simulation_close_books(Simulation *simulation);
+
+// The first key, as "section.key", whose value rules out individual steps; or NULL.
+const char *obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options);
 
 // After a step, completes health.news. Returns false if the kinetic energy is paid for by negative internal energy.
 bool simulation_examine(Simulation *simulation);

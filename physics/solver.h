@@ -3,7 +3,7 @@
 #include "neighbor/neighbors.h"
 #include "physics/schemes/scheme.h"
 #include "physics/simulation.h"
-#include "physics/time_step/time_step.h"
+#include "physics/ticks/ticks.h"
 
 // Exponents of two.
 typedef struct {
@@ -26,6 +26,9 @@ typedef struct {
 // physics/carried.c lists the members that outlive a step.
 struct Solver {
   HydroView constants;  // without its views
+  FieldSpec specs[FIELD_COUNT];
+  NodeSet all;          // of the simulation's fields
+  FieldList *nodes;     // those that kernels get: all, or a tick's
   FieldList trial;      // a second state, at which derivatives are evaluated
   Neighbors neighbors;
   PairwiseField pair_force;
@@ -37,6 +40,7 @@ struct Solver {
   double own_work;                         // of gravity and grips on this rank, so far
   double previous_dt;                      // before it was cut to land on a goal
   double evaluation_time, switch_time;     // of the latest derivatives, and of those that the switch last saw
+  Ticks ticks;
   Outlook outlook;
   Advanced advanced[MOST_ADVANCES];
   int advanced_count;
@@ -46,6 +50,10 @@ typedef enum { AT_CURRENT, AT_TRIAL } StateName;
 
 // Some of the fields, at one of the two states.
 HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use);
+
+// To write, in the form that an advance takes.
+void view_trial_state(Simulation *simulation, View to[STATE_END]);
+void fill_if_present(Simulation *simulation, int index, double value);
 
 // For kernels outside the step, which get all that outlives one.
 static inline FieldUse changing(unsigned roles) {
@@ -66,18 +74,27 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
 // totals.c
 void update_totals(Simulation *simulation);
 void measure_ranges(Simulation *simulation, double *range);
+// Of this rank's nodes, or the first of them. The results come with executor_collect.
+void start_totals(Simulation *simulation, double total[TOTAL_COUNT]);
+void start_ranges(Simulation *simulation, int nodes, double *range);
+// By what a tick added to each sum, over all ranks; but the work is all so far.
+void change_totals(Simulation *simulation, const double change[TOTAL_SUMS], double most_minus_gas_energy);
 // Waits for the results of the advances so far, and fails if one was not finite.
 void book_advances(Simulation *simulation);
 // Brings back the nodes that crossed a face, and sets the totals and the outlook, in one wait and one collective.
 void close_step(Simulation *simulation);
 
 // time_step.c. From this rank's votes, the second sets dt and dt_limit, and returns the time at which the step ends.
-void cast_votes(Simulation *simulation, double vote[VOTE_COUNT]);
+void cast_votes(Simulation *simulation, int nodes, double vote[VOTE_COUNT]);
 double choose_time_step(Simulation *simulation, double vote[VOTE_COUNT], double goal_time);
+// The same from the greatest rate over the ranks, its limit, and the rate of LIMIT_SPEED.
+double fit_time_step(Simulation *simulation, double rate, Limit limit, double speed_rate, double goal_time);
+Limit strictest_limit(const double rate[LIMIT_COUNT]);
 void set_stability_bounds(Simulation *simulation);
 
 // units.c
-void choose_units(Simulation *simulation);
+double widest_support(const HydroView *hydro, const double range[RANGE_COUNT]);
+void choose_units(Simulation *simulation, const double range[RANGE_COUNT]);
 void convert_to_units(const Solver *solver, PassArgs *args);
 
 // health.c

@@ -14,16 +14,9 @@ enum { MAX_SETTLING_ROUNDS = 50 };
 // A file's smoothing lengths that are this many times too small say nothing of h_max.
 #define FAR_TOO_SMALL 3.0
 
-static void fill_if_present(Simulation *simulation, int index, double value) {
-  FieldList *fields = &simulation->fields;
-  if (!field_exists(fields, index)) return;
-  const View view = field_view(fields, index, simulation->executor->memory.kernel_space, ACCESS_WRITE);
-  fill_field(simulation->executor, fields->nodes, &(FillArgs){view, field_specs[index].shape, value});
-}
-
 static void reset_rates(Simulation *simulation) {
   for (int index = 0; index < FIELD_COUNT; index++) {
-    if (field_specs[index].role == ROLE_RATE) fill_if_present(simulation, index, index == ALPHA || index == PEAK_ALPHA);
+    if (simulation->solver->specs[index].role == ROLE_RATE) fill_if_present(simulation, index, index == ALPHA || index == PEAK_ALPHA);
   }
   // The switch's first update has no earlier divergence, and so must see no fall.
   fill_if_present(simulation, LAST_DIVERGENCE, -DBL_MAX);
@@ -150,6 +143,19 @@ static void find_unknown_densities(Simulation *simulation) {
   }
 }
 
+// The first vote gives the step, by which the second counts the nodes that would close.
+static void try_ticks_from_the_start(Simulation *simulation) {
+  Solver *solver = simulation->solver;
+  if (!(solver->constants.features & INDIVIDUAL)) return;
+  start_ticks(simulation, 0);
+  double vote[VOTE_COUNT] = {0};
+  solver->previous_dt = fmin(1 / solver->ticks.fastest, simulation->settings.stepping.dt_max);
+  cast_votes(simulation, simulation->fields.nodes, vote);
+  solver->previous_dt = INFINITY;
+  ranks_reduce(simulation->executor->ranks, vote, VOTE_RATE, 0);
+  if (!ticks_would_pay(simulation, vote[VOTE_CLOSINGS])) solver->ticks.running = 0;
+}
+
 bool simulation_start(Simulation *simulation) {
   const bool default_h_max = simulation->settings.hydro.h_max == 0;
   double range[RANGE_COUNT] = {0};
@@ -175,6 +181,7 @@ bool simulation_start(Simulation *simulation) {
   simulation->initial_totals = simulation->totals;
   measure_reserve(simulation);
   if (!isfinite(simulation->totals.kinetic + simulation->totals.internal)) report_not_finite(simulation);
+  if (dt_initial == 0) try_ticks_from_the_start(simulation);
   begin_phase(simulation, PHASE_NONE);
   for (int phase = 0; phase < PHASE_COUNT; phase++) simulation->seconds[phase] = 0;
   return ranks_agree(simulation->executor->ranks);

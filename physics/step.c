@@ -1,6 +1,7 @@
 // A time step, and the phases it is made of.
 #include <string.h>
 
+#include "neighbor/partial.h"
 #include "physics/solver.h"
 
 static SharedViews shared_views(const PairPass *pass, PassArgs *args) {
@@ -16,8 +17,8 @@ static SharedViews shared_views(const PairPass *pass, PassArgs *args) {
 
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau) {
   Solver *solver = simulation->solver;
-  Field *field = simulation->fields.field;
-  if (when == WHEN_EVALUATING && field[PREVIOUS_VELOCITY_GRADIENT].spec)  // which the viscosity sees
+  Field *field = solver->nodes->field;
+  if ((when == WHEN_EVALUATING || when == WHEN_KICKING) && field[PREVIOUS_VELOCITY_GRADIENT].spec)  // which the viscosity sees
     buffer_swap(&field[PREVIOUS_VELOCITY_GRADIENT].buffer, &field[VELOCITY_GRADIENT].buffer);
   for (const Stage *stage = scheme_info(simulation->settings.hydro.scheme)->stages; stage->pass; stage++) {
     if (stage->when != when || !stage_runs(stage, solver->constants.features)) continue;
@@ -31,13 +32,15 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
     }
     if (solver->single) convert_to_units(solver, &args);
     const SharedViews shared = shared_views(pass, &args);
-    neighbors_pass(&solver->neighbors, pass, all_groups(simulation->fields.nodes), &args, &shared);
+    const bool only_closing = (solver->constants.features & TICKING) && !stage->with_fringe;
+    neighbors_pass(&solver->neighbors, pass, all_groups(only_closing ? solver->ticks.closing : solver->nodes->nodes), &args, &shared);
   }
 }
 
 void rebuild_pairs(Simulation *simulation) {
   Solver *solver = simulation->solver;
   begin_phase(simulation, first_phase(simulation));
+  if (solver->neighbors.set.fields != solver->all.fields) neighbors_turn_to(&solver->neighbors, solver->all);
   if (solver->outlook.is_current) {
     neighbors_decompose_by(&solver->neighbors, solver->outlook.survey);
   } else {
@@ -50,7 +53,9 @@ void rebuild_pairs(Simulation *simulation) {
   neighbors_sort(&solver->neighbors);
   begin_phase(simulation, PHASE_SEARCH);
   neighbors_search(&solver->neighbors);
-  choose_units(simulation);
+  if (!solver->outlook.is_current && simulation->executor->options.precision == PRECISION_MIXED)
+    measure_ranges(simulation, solver->outlook.range);
+  choose_units(simulation, solver->outlook.range);
   const size_t number = solver->single ? sizeof(float) : sizeof(double);
   pairwise_resize(&solver->pair_force, solver->neighbors.pairs.capacity,
                   number * pair_force_components(solver->constants.features));
@@ -126,14 +131,12 @@ static void open_step(Simulation *simulation, double vote[VOTE_COUNT]) {
   simulation->nodes_are_whole = is_ok(simulation->executor->status);
   run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
   begin_phase(simulation, PHASE_TIME_STEP);
-  cast_votes(simulation, vote);
+  cast_votes(simulation, simulation->fields.nodes, vote);
 }
 
-bool simulation_step(Simulation *simulation, double goal_time) {
+static double take_global_step(Simulation *simulation, double goal_time) {
   static void (*const integrators[])(Simulation *, double) = {cheap_rk2, rk2, verlet};
   Executor *executor = simulation->executor;
-  memset(simulation->health.news, 0, sizeof simulation->health.news);
-  add_traffic(simulation, -1);
   Solver *solver = simulation->solver;
   double vote[VOTE_COUNT] = {0};
   if (solver->outlook.is_current) neighbors_guess_sizes(&solver->neighbors);
@@ -145,6 +148,16 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   const double end_time = choose_time_step(simulation, vote, goal_time);
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
   close_step(simulation);
+  simulation->node_updates += (double)simulation->nodes;
+  if (ticks_would_pay(simulation, vote[VOTE_CLOSINGS])) start_ticks(simulation, end_time);
+  return end_time;
+}
+
+bool simulation_step(Simulation *simulation, double goal_time) {
+  Executor *executor = simulation->executor;
+  memset(simulation->health.news, 0, sizeof simulation->health.news);
+  add_traffic(simulation, -1);
+  const double end_time = (simulation->solver->ticks.running != 0 ? take_tick : take_global_step)(simulation, goal_time);
   const bool agreed = is_ok(executor->status);
   begin_phase(simulation, PHASE_NONE);
   add_traffic(simulation, 1);

@@ -3,13 +3,13 @@
 
 #include "physics/solver.h"
 
-static void start_ranges(Simulation *simulation, double *range) {
+void start_ranges(Simulation *simulation, int nodes, double *range) {
   const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(RANGES_READ)});
-  find_ranges_later(simulation->executor, simulation->fields.nodes, &hydro, range);
+  find_ranges_later(simulation->executor, nodes, &hydro, range);
 }
 
 void measure_ranges(Simulation *simulation, double *range) {
-  start_ranges(simulation, range);
+  start_ranges(simulation, simulation->fields.nodes, range);
   executor_collect(simulation->executor);
   ranks_reduce(simulation->executor->ranks, range, 0, RANGE_COUNT);
 }
@@ -24,30 +24,41 @@ void book_advances(Simulation *simulation) {
   solver->advanced_count = 0;
 }
 
-// Any values after the totals are maxima, which ride along.
-static void find_totals(Simulation *simulation, double *total, int count) {
+void start_totals(Simulation *simulation, double total[TOTAL_COUNT]) {
   begin_phase(simulation, PHASE_TOTALS);
   const HydroView hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(TOTALS_READ)});
-  sum_totals_later(simulation->executor, simulation->fields.nodes, &hydro, total);
+  sum_totals_later(simulation->executor, simulation->solver->nodes->nodes, &hydro, total);
+}
+
+void change_totals(Simulation *simulation, const double change[TOTAL_SUMS], double most_minus_gas_energy) {
+  Totals *totals = &simulation->totals;
+  totals->kinetic += change[TOTAL_KINETIC];
+  totals->internal += change[TOTAL_INTERNAL];
+  totals->absolute_internal += change[TOTAL_ABSOLUTE_INTERNAL];
+  for (int axis = 0; axis < 3; axis++) totals->momentum[axis] += change[TOTAL_MOMENTUM + axis];
+  totals->absolute_momentum += change[TOTAL_ABSOLUTE_MOMENTUM];
+  totals->mass += change[TOTAL_MASS];
+  totals->nodes_at_h_max += change[TOTAL_AT_H_MAX];
+  totals->least_gas_energy = fmin(0, -most_minus_gas_energy);
+  simulation->external_work = change[TOTAL_WORK];
+  simulation->energy_scale = fmax(simulation->energy_scale, totals->kinetic + totals->absolute_internal);
+  simulation->momentum_scale = fmax(simulation->momentum_scale, totals->absolute_momentum);
+}
+
+// Any values after the totals are maxima, which ride along.
+static void find_totals(Simulation *simulation, double *total, int count) {
+  start_totals(simulation, total);
   book_advances(simulation);
   total[TOTAL_WORK] = simulation->solver->own_work;
   if (!ranks_reduce(simulation->executor->ranks, total, TOTAL_SUMS, count - TOTAL_SUMS)) return;
-  simulation->external_work = total[TOTAL_WORK];
-  simulation->totals = (Totals){.kinetic = total[TOTAL_KINETIC],
-                                .internal = total[TOTAL_INTERNAL],
-                                .absolute_internal = total[TOTAL_ABSOLUTE_INTERNAL],
-                                .mass = total[TOTAL_MASS],
-                                .nodes_at_h_max = total[TOTAL_AT_H_MAX],
-                                .least_gas_energy = -total[TOTAL_MOST_MINUS_GAS_ENERGY]};
+  simulation->totals = (Totals){0};
+  change_totals(simulation, total, total[TOTAL_MOST_MINUS_GAS_ENERGY]);
   for (int axis = 0; axis < 3; axis++) {
-    simulation->totals.momentum[axis] = total[TOTAL_MOMENTUM + axis];
     simulation->solver->frame_velocity[axis] =
         has_wall(&simulation->settings.domain, axis)
             ? 0
             : (total[TOTAL_MOST_VELOCITY + axis] - total[TOTAL_MOST_MINUS_VELOCITY + axis]) / 2;
   }
-  simulation->energy_scale = fmax(simulation->energy_scale, total[TOTAL_KINETIC] + total[TOTAL_ABSOLUTE_INTERNAL]);
-  simulation->momentum_scale = fmax(simulation->momentum_scale, total[TOTAL_ABSOLUTE_MOMENTUM]);
 }
 
 void update_totals(Simulation *simulation) { find_totals(simulation, (double[TOTAL_COUNT]){0}, TOTAL_COUNT); }
@@ -58,7 +69,7 @@ void close_step(Simulation *simulation) {
   double values[COUNT] = {0};
   begin_phase(simulation, first_phase(simulation));
   neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
-  if (simulation->executor->options.precision == PRECISION_MIXED) start_ranges(simulation, values + RANGE);
+  if (simulation->executor->options.precision == PRECISION_MIXED) start_ranges(simulation, simulation->fields.nodes, values + RANGE);
   find_totals(simulation, values, COUNT);
   memcpy(outlook->survey, values + SURVEY, sizeof outlook->survey);
   memcpy(outlook->range, values + RANGE, sizeof outlook->range);

@@ -2,6 +2,17 @@
 #include "kernels/node_loop.h"
 #include "physics/hydro.h"
 
+// What a node has booked counts as if it had closed, but for the fall since.
+KERNEL_FN void add_books(const HydroView *hydro, Nodes n, real mass, real *value) {
+  const View *field = hydro->field.of;
+  const Vec impulse = load_vec(field[IMPULSE], n), gained = vec_scale(mass * freedom(hydro, n), impulse);
+  const real own_part = 0.5 * vec_dot(gained, impulse);
+  value[TOTAL_KINETIC] += mass * (vec_dot(load_vec(field[VELOCITY], n), impulse) + load(field[FALL_WORK], n)) + own_part;
+  value[TOTAL_INTERNAL] += mass * load(field[HEAT], n) - own_part;
+  value[TOTAL_ABSOLUTE_INTERNAL] = real_abs(value[TOTAL_INTERNAL]);
+  value[TOTAL_MOMENTUM] += gained.x, value[TOTAL_MOMENTUM + 1] += gained.y, value[TOTAL_MOMENTUM + 2] += gained.z;
+}
+
 KERNEL_FN void node_totals(const HydroView *hydro, Nodes n, real *value) {
   const View *field = hydro->field.of;
   const real mass = load(field[MASS], n), energy = load(field[ENERGY], n);
@@ -21,6 +32,7 @@ KERNEL_FN void node_totals(const HydroView *hydro, Nodes n, real *value) {
   value[TOTAL_ABSOLUTE_MOMENTUM] = mass * real_sqrt(speed_squared);
   value[TOTAL_AT_H_MAX] =
       keep(less_equal(load(field[INVERSE_H], n), broadcast(hydro->inverse_h_min * (1 + 1e-12))), broadcast(1));
+  if (hydro->features & TICKING) add_books(hydro, n, mass, value);
 }
 REDUCTION_KERNEL(sum_totals, HydroView, node_totals, TOTAL_SUMS, TOTAL_COUNT - TOTAL_SUMS)
 

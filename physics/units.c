@@ -7,13 +7,15 @@
 #define MOST_RADIUS_OVER_H 0x1p12
 #define MOST_DENSITY_CONTRAST 0x1p40
 
-void choose_units(Simulation *simulation) {
+double widest_support(const HydroView *hydro, const double range[RANGE_COUNT]) {
+  return hydro->kernel.extent * range[RANGE_H] / (hydro->features & ASPH ? hydro->h_ratio_min : 1);
+}
+
+void choose_units(Simulation *simulation, const double range[RANGE_COUNT]) {
   Solver *solver = simulation->solver;
   if (simulation->executor->options.precision != PRECISION_MIXED) return;
-  double *range = solver->outlook.range;
-  if (!solver->outlook.is_current) measure_ranges(simulation, range);
   const HydroView *hydro = &solver->constants;
-  const double radius = hydro->kernel.extent * range[RANGE_H] / (hydro->features & ASPH ? hydro->h_ratio_min : 1);
+  const double radius = widest_support(hydro, range);
   const double least_density = -range[RANGE_MINUS_DENSITY];
   solver->single = radius * range[RANGE_INVERSE_H] <= MOST_RADIUS_OVER_H &&
                    range[RANGE_DENSITY] <= MOST_DENSITY_CONTRAST * least_density && least_density > 0 &&

@@ -89,9 +89,12 @@ static bool write_checkpoint(Output *output) {
 // A batch system that interrupts a run may soon kill it, so the checkpoint then goes first.
 bool output_save(Output *output, bool snapshot, Due due) {
   Status *status = output->ranks->status;
-  if (!is_ok(status) || !output->problem->schedule.snapshots) return is_ok(status);
+  const bool closes_books = due.stop && !simulation_is_level(output->simulation);
+  if (!is_ok(status)) return false;
+  if (!output->problem->schedule.snapshots) return !closes_books || simulation_close_books(output->simulation);
   snapshot = snapshot && series_add(&output->series, output->simulation->time, status);
-  return (!is_interruption(due.stop) || write_checkpoint(output)) &&
+  return (!(is_interruption(due.stop) || closes_books) || write_checkpoint(output)) &&
+         (!closes_books || simulation_close_books(output->simulation)) &&
          (!snapshot || series_write_last(&output->series, output->simulation, status)) &&
          (!due.checkpoint || write_checkpoint(output)) &&
          (!due.stop || series_list(&output->series, output->simulation, status));

@@ -17,7 +17,7 @@ static double loop_seconds(const Outcome *outcome) {
 }
 
 static double updates_per_second(const Outcome *outcome) {
-  return ratio((double)outcome->simulation->nodes * (double)outcome->simulation->step, loop_seconds(outcome));
+  return ratio(outcome->simulation->node_updates, loop_seconds(outcome));
 }
 
 static double mean_neighbors(const Simulation *simulation) {
@@ -129,6 +129,7 @@ static json_t *build_report(const Outcome *outcome) {
   if (executor_has_device(executor)) set(report, "device", json_string(executor->device_name));
   set(report, "nodes", json_integer(simulation->nodes));
   set(report, "steps", json_integer(simulation->step));
+  set(report, "node_updates", json_integer((json_int_t)simulation->node_updates));
   set(report, "time", json_real(simulation->time));
   set(report, "stop", json_string(outcome->stop));
   set(report, "backend", json_string(backend_names[executor->options.backend]));

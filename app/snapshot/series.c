@@ -45,5 +45,7 @@ bool series_resume(Series *series, Simulation *simulation, Status *status) {
   int64_t missing = ranks->rank == 0 && ends_at(series, simulation->time) &&
                     series_name_file(series, "", series->count - 1, &last, status) && access(last.path, F_OK) != 0;
   if (!ranks_sum_integers(ranks, &missing, 1)) return false;
+  // To make it now would change the run.
+  if (missing && !simulation_is_level(simulation)) series->count--, missing = 0;
   return missing ? series_write_last(series, simulation, status) : series_list(series, simulation, status);
 }

@@ -9,6 +9,7 @@ typedef enum {
   WHEN_SWITCHING,   // after the vote, if derivatives have been evaluated since the last time; tau is how long after
   WHEN_EVALUATING,  // to find the derivatives at a state
   WHEN_ADVANCING,   // before they advance a state by tau, unless that is a prediction
+  WHEN_KICKING,     // in a tick of length tau, after those that open a step
 } Occasion;
 
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
   Phase phase;
   PassOn *pass;
   Features needs, unless;  // features: any of the first, if there are some, and none of the second
+  bool with_fringe;        // in a tick, it takes the rows of sleepers too
 } Stage;
 
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
   // These change the defaults of the keys' rows, once the kernel and then the materials are known.
   void (*adjust_hydro)(Hydro *hydro, int dimension, bool has_solids);
   void (*adjust_stepping)(Stepping *stepping, const Settings *settings);
-  bool blends_masses, tempers_repulsion;
+  bool blends_masses, tempers_repulsion, takes_ticks;
   const Stage *stages;  // in order, up to one with no pass
 } SchemeInfo;
 

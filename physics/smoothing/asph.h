@@ -35,14 +35,19 @@ KERNEL_FN Sym ideal_h_tensor(const HydroView *hydro, Sym second_moment, mask rou
   return with_eigenvalues(eigen, zero_in_unused(limit_each(ideal, least, most), d));
 }
 
-// Stores H within its limits, and the two scalars that follow from it.
-KERNEL_FN void store_h_tensor(const HydroView *hydro, const View *to, Nodes n, Sym h) {
+// Also gives its eigenvalues.
+KERNEL_FN Sym limit_h_tensor(const HydroView *hydro, Sym h, Vec *value) {
   const int d = hydro->dimension;
   const Eigen eigen = sym_eigen(h);
-  const Vec value =
-      limit_each(repeat_in_unused(eigen.value, d), broadcast(hydro->inverse_h_min), broadcast(hydro->inverse_h_max));
-  store_sym(to[H_TENSOR], n, with_eigenvalues(eigen, zero_in_unused(value, d)));
-  store(to[INVERSE_H], n, geometric_mean(value, d));
+  *value = limit_each(repeat_in_unused(eigen.value, d), broadcast(hydro->inverse_h_min), broadcast(hydro->inverse_h_max));
+  return with_eigenvalues(eigen, zero_in_unused(*value, d));
+}
+
+// Stores H within its limits, and the two scalars that follow from it.
+KERNEL_FN void store_h_tensor(const HydroView *hydro, const View *to, Nodes n, Sym h) {
+  Vec value;
+  store_sym(to[H_TENSOR], n, limit_h_tensor(hydro, h, &value));
+  store(to[INVERSE_H], n, geometric_mean(value, hydro->dimension));
   store(to[LARGEST_INVERSE_H], n, vec_greatest(value));
 }
 

@@ -60,7 +60,7 @@ KERNEL_FN Sym flaw_strain(const HydroView *hydro, Nodes n) {
 }
 
 // Turns and grows the damage by the strain of the state before, and returns its largest eigenvalue.
-KERNEL_FN real advance_damage(const HydroView *hydro, const View *to, Nodes n, double tau) {
+KERNEL_FN real advance_damage(const HydroView *hydro, const View *to, Nodes n, real tau) {
   const View *from = hydro->field.of;
   const int d = hydro->dimension;
   const Tensor gradient = load_tensor(from[VELOCITY_GRADIENT], n);
@@ -72,7 +72,7 @@ KERNEL_FN real advance_damage(const HydroView *hydro, const View *to, Nodes n, d
   if (d > 2) order_pair(&strain.value.x, &strain.value.y, &strain.vector.x, &strain.vector.y);
 
   const real growth = tau * CRACK_SPEED * load(from[SOUND_SPEED], n) * load(from[INVERSE_H], n) / hydro->kernel.extent;
-  damage = sym_add_scaled(damage, broadcast(tau), corotation(gradient, damage));
+  damage = sym_add_scaled(damage, tau, corotation(gradient, damage));
   damage = grow_along(hydro, n, damage, strain.value.x, strain.vector.x, growth);
   if (d > 1) damage = grow_along(hydro, n, damage, strain.value.y, strain.vector.y, growth);
   if (d > 2) damage = grow_along(hydro, n, damage, strain.value.z, strain.vector.z, growth);
@@ -83,6 +83,6 @@ KERNEL_FN real advance_damage(const HydroView *hydro, const View *to, Nodes n, d
 
   const Sym integral = load_sym(from[PSEUDO_PLASTIC_STRAIN], n);
   store_sym(to[PSEUDO_PLASTIC_STRAIN], n,
-            sym_add_scaled(integral, broadcast(tau), stress_rate(integral, broadcast(1), gradient, d)));
+            sym_add_scaled(integral, tau, stress_rate(integral, broadcast(1), gradient, d)));
   return vec_greatest(value);
 }

@@ -36,7 +36,8 @@ void set_stability_bounds(Simulation *simulation) {
 static VoteArgs vote_args(Simulation *simulation) {
   const Stepping *stepping = &simulation->settings.stepping;
   const Solver *solver = simulation->solver;
-  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){.reads = NAMED(VOTE_READS)})};
+  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(VOTE_READS), NAMED(WANTED_RATE, CLOSING_RATE)}),
+ .previous_dt = solver->previous_dt, .least_rate = 1 / stepping->dt_max};
   const double courant = args.hydro.nodes_per_h / stepping->cfl;
   args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
   args.factor[LIMIT_PAIR_VELOCITY] = args.factor[LIMIT_SPEED] = courant;
@@ -52,31 +53,43 @@ static VoteArgs vote_args(Simulation *simulation) {
   return args;
 }
 
-static Census steps_below(Simulation *simulation, VoteArgs args, double threshold) {
+static void find_steps(Simulation *simulation, Buffer *steps) {
+  const int nodes = simulation->fields.nodes;
+  VoteArgs args = vote_args(simulation);
+  args.steps = fresh_components(steps, nodes, 1);
+  if (simulation->solver->ticks.running == 0) {
+    vote_on_step(simulation->executor, nodes, &args, (double[VOTE_COUNT]){0});
+    return;
+  }
+  const double *rate = field_on_host(&simulation->fields, CLOSING_RATE, ACCESS_READ);
+  double *step = buffer_view(steps, SPACE_HOST, ACCESS_WRITE).data;
+  for (int i = 0; rate && step && i < nodes; i++) step[i] = 1 / rate[i];
+}
+
+static Census steps_below(Simulation *simulation, double threshold) {
   Buffer steps = buffer_create(&simulation->executor->memory, "steps");
-  args.steps = fresh_components(&steps, simulation->fields.nodes, 1);
-  vote_on_step(simulation->executor, simulation->fields.nodes, &args, (double[VOTE_COUNT]){0});
+  find_steps(simulation, &steps);
   const Census census = census_below(simulation, buffer_view(&steps, SPACE_HOST, ACCESS_READ).data, threshold, 0);
   buffer_free(&steps);
   return census;
 }
 
-static void report_small_step(Simulation *simulation, VoteArgs args) {
+static void report_small_step(Simulation *simulation) {
   const double dt = simulation->dt;
   fail(simulation->executor->status, STATUS_RUN_FAILED,
        "the %s limit of node %llu asks for a step of %g, which is %s, in step %lld from time %g", simulation->dt_limit,
-       steps_below(simulation, args, INFINITY).id, dt,
+       steps_below(simulation, INFINITY).id, dt,
        dt < simulation->settings.stepping.dt_min ? "below dt_min" : "too small to change the time",
        (long long)simulation->step + 1, simulation->time);
 }
 
 // A limit that is longer than the run has lasted says little: the nodes may have yet to move.
-static void watch_for_collapse(Simulation *simulation, VoteArgs args) {
+static void watch_for_collapse(Simulation *simulation) {
   Health *health = &simulation->health;
   health->longest_step = fmax(health->longest_step, fmin(simulation->dt, simulation->time));
   const double threshold = health->longest_step / COLLAPSE;
   if (simulation->dt < threshold && !health->seen[SYMPTOM_COLLAPSED_STEP])
-    note_symptom(health, SYMPTOM_COLLAPSED_STEP, steps_below(simulation, args, threshold));
+    note_symptom(health, SYMPTOM_COLLAPSED_STEP, steps_below(simulation, threshold));
 }
 
 static void limit_step(Simulation *simulation, double dt, const char *name) {
@@ -101,33 +114,36 @@ static bool combine_votes(Simulation *simulation, double vote[VOTE_COUNT]) {
   return true;
 }
 
-void cast_votes(Simulation *simulation, double vote[VOTE_COUNT]) {
+void cast_votes(Simulation *simulation, int nodes, double vote[VOTE_COUNT]) {
   const VoteArgs args = vote_args(simulation);
-  vote_on_step(simulation->executor, simulation->fields.nodes, &args, vote);
+  vote_on_step(simulation->executor, nodes, &args, vote);
+}
+
+Limit strictest_limit(const double rate[LIMIT_COUNT]) {
+  Limit limit = LIMIT_SOUND;
+  for (Limit other = 0; other < LIMIT_SPEED; other++) limit = rate[other] > rate[limit] ? other : limit;
+  return limit;
 }
 
 double choose_time_step(Simulation *simulation, double vote[VOTE_COUNT], double goal_time) {
-  const Stepping *stepping = &simulation->settings.stepping;
-  const VoteArgs args = vote_args(simulation);
+  const double *rate = vote + VOTE_RATE;
   for (Limit own = 0; own < LIMIT_COUNT; own++) {
-    if (vote[VOTE_RATE + own] == INFINITY) report_not_finite(simulation);
+    if (rate[own] == INFINITY) report_not_finite(simulation);
   }
   if (!combine_votes(simulation, vote)) return simulation->time;
   simulation->neighbor_sum += vote[VOTE_NEIGHBORS] / (double)simulation->nodes;
+  return fit_time_step(simulation, rate[strictest_limit(rate)], strictest_limit(rate), rate[LIMIT_SPEED], goal_time);
+}
 
-  const double *rate = vote + VOTE_RATE;
-  Limit limit = LIMIT_SOUND;
-  for (Limit other = 0; other < LIMIT_SPEED; other++) limit = rate[other] > rate[limit] ? other : limit;
-  simulation->dt = rate[limit] > 0 ? 1 / rate[limit] : INFINITY, simulation->dt_limit = limit_names[limit];
-
-  if (simulation->dt < stepping->dt_min || simulation->time + simulation->dt == simulation->time) {
-    report_small_step(simulation, args);
-  }
-  watch_for_collapse(simulation, args);
+double fit_time_step(Simulation *simulation, double rate, Limit limit, double speed_rate, double goal_time) {
+  const Stepping *stepping = &simulation->settings.stepping;
+  simulation->dt = rate > 0 ? 1 / rate : INFINITY, simulation->dt_limit = limit_names[limit];
+  if (simulation->dt < stepping->dt_min || simulation->time + simulation->dt == simulation->time)
+    report_small_step(simulation);
+  watch_for_collapse(simulation);
   limit_step(simulation, fmax(stepping->dt_growth * simulation->solver->previous_dt, stepping->dt_min), "dt_growth");
   limit_step(simulation, stepping->dt_max, "dt_max");
-  if (rate[limit] <= 0 && rate[LIMIT_SPEED] > 0)
-    limit_step(simulation, 1 / rate[LIMIT_SPEED], limit_names[LIMIT_SPEED]);
+  if (rate <= 0 && speed_rate > 0) limit_step(simulation, 1 / speed_rate, limit_names[LIMIT_SPEED]);
   if (isinf(simulation->dt) && isinf(goal_time)) {
     fail(simulation->executor->status, simulation->step ? STATUS_RUN_FAILED : STATUS_BAD_INPUT,
          "nothing moves and nothing limits the time step; set run.end_time or run.dt_max");

@@ -29,7 +29,13 @@ KERNEL_FN void vote(const VoteArgs *args, Nodes n, real *value) {
     if (limit != LIMIT_SPEED) greatest = real_max(rate[limit], greatest);
   }
   value[VOTE_NEIGHBORS] = load(field[SUPPORT_COUNT], n);
+  const real wanted = real_max(greatest, broadcast(args->least_rate));
+  value[VOTE_CLOSINGS] = chance_of_closing(wanted, args->previous_dt);
+  if (args->hydro.features & TICKING) {
+    store(field[WANTED_RATE], n, wanted);
+    store(field[CLOSING_RATE], n, real_max(wanted, load(field[CLOSING_RATE], n)));
+  }
   if (args->steps.data)
     store(args->steps, n, choose(positive(greatest), divide_or_zero(broadcast(1), greatest), broadcast(INFINITY)));
 }
-REDUCTION_KERNEL(vote_on_step, VoteArgs, vote, 1, VOTE_COUNT - 1)
+REDUCTION_KERNEL(vote_on_step, VoteArgs, vote, VOTE_RATE, LIMIT_COUNT)

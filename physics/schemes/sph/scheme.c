@@ -41,6 +41,8 @@ const Stage sph_stages[] = {
     {WHEN_EVALUATING, PHASE_GRADIENT, gradient_pass, .unless = LATE_GRADIENT},
     {WHEN_EVALUATING, PHASE_FORCE, force_pass},
     {WHEN_ADVANCING, PHASE_ENERGY, energy_pass, .needs = ANY_COMPATIBLE},
+    {WHEN_KICKING, PHASE_GRADIENT, gradient_pass, .needs = INDIVIDUAL},
+    {WHEN_KICKING, PHASE_FORCE, kick_pass, .needs = INDIVIDUAL, .with_fringe = true},
     {0},
 };
 
@@ -49,4 +51,5 @@ const SchemeInfo sph_scheme = {.kernel = kernel,
                                .adjust_stepping = adjust_stepping,
                                .blends_masses = true,
                                .tempers_repulsion = true,
+.takes_ticks = true,
                                .stages = sph_stages};
