@@ -42,7 +42,7 @@ KERNEL_FN void turn_to_image(const RecordSet *set, Ghost ghost, RecordLayout lay
     record[axis] = image_in_record(set, axis, ghost.cell[axis], record[axis]);
   }
   if (!odd) return;
-  UNROLL for (int f = 3; f < capacity; f++) {
+  UNROLL for (int f = 3; f < capacity && f < 64; f++) {
     if (odd >> f & 1) record[f] = -record[f];
   }
 }

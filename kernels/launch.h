@@ -106,7 +106,7 @@ typedef void MeshKernel(Executor *executor, int rank, const int64_t *extents, co
 // NOLINTEND(bugprone-macro-parentheses)
 
 typedef struct {
-  int size;         // members, at most 64; the record is padded to whole chunks
+  int size;         // members, which past the 64th are scalars; the record is padded to whole chunks
   uint64_t maxima;  // members that take a maximum rather than a sum
   uint64_t odd[3];  // members that change sign in a mirror across each axis
 } RecordLayout;

@@ -31,6 +31,7 @@ KERNEL_FN void record_member(Record *r, real *value, unsigned axes) {
   if (r->use == RECORD_PACK) r->field[at] = *value;
   if (r->use == RECORD_UNPACK) *value = r->field[at];
   if (r->use == RECORD_LOCATE) r->members[at] = value;
+  if (!axes) return;
   r->layout.odd[0] |= (uint64_t)(axes & 1) << at;
   r->layout.odd[1] |= (uint64_t)(axes >> 1 & 1) << at;
   r->layout.odd[2] |= (uint64_t)(axes >> 2 & 1) << at;

@@ -78,12 +78,14 @@ Features features_of_ticks(const Settings *settings) {
   return TICKING | (any_material_has(settings, TRAIT_INTEGRATED) ? LAGGED : 0);
 }
 
-const char *obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options) {
+KeyName obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options) {
   const Hydro *hydro = &settings->hydro;
-  if (!scheme_info(hydro->scheme)->takes_ticks) return "hydro.scheme";
-  if (settings->stepping.integrator != INTEGRATOR_CHEAP_RK2) return "run.integrator";
-  if (hydro->energy_update != ENERGY_COMPATIBLE) return "hydro.energy_update";
-  if (hydro->viscosity_switch == SWITCH_CULLEN_DEHNEN) return "hydro.viscosity_switch";
-  if (hydro->xsph) return "hydro.xsph";
-  return options->accumulate != ACCUMULATE_GATHER && options->accumulate != ACCUMULATE_DEFAULT ? "execution.accumulate" : NULL;
+  if (!scheme_info(hydro->scheme)->takes_ticks) return (KeyName){"hydro", "scheme"};
+  if (settings->stepping.integrator != INTEGRATOR_CHEAP_RK2) return (KeyName){"run", "integrator"};
+  if (hydro->energy_update != ENERGY_COMPATIBLE) return (KeyName){"hydro", "energy_update"};
+  if (hydro->viscosity_switch == SWITCH_CULLEN_DEHNEN) return (KeyName){"hydro", "viscosity_switch"};
+  if (hydro->xsph) return (KeyName){"hydro", "xsph"};
+  return options->accumulate != ACCUMULATE_GATHER && options->accumulate != ACCUMULATE_DEFAULT
+             ? (KeyName){"execution", "accumulate"}
+             : (KeyName){0};
 }

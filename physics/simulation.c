@@ -55,15 +55,15 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
   }
   solver->nodes = &simulation->fields;
   solver->all = (NodeSet){&simulation->fields,
-                       ID,
-                       POSITION,
-                       INVERSE_H,
-                       constants->kernel.extent,
-                       constants->features & ASPH,
-                       H_TENSOR,
-                       constants->features & GRIPS,
-                       FIXED_VELOCITY,
-                       .idle = &solver->trial};
+                          ID,
+                          POSITION,
+                          INVERSE_H,
+                          constants->kernel.extent,
+                          constants->features & ASPH,
+                          H_TENSOR,
+                          constants->features & GRIPS,
+                          FIXED_VELOCITY,
+                          .idle = &solver->trial};
   neighbors_create(&solver->neighbors, executor, &settings->domain, solver->all);
   if (constants->features & INDIVIDUAL) ticks_create(simulation);
   solver->pair_force.buffer = buffer_create(memory, "pair forces");
@@ -90,8 +90,8 @@ void simulation_free(Simulation *simulation) {
 }
 
 static void view_field(Simulation *simulation, StateName state, int index, Access access, HydroView *hydro) {
-  FieldList *list =
-      state == AT_TRIAL && field_specs[index].role == ROLE_STATE ? &simulation->solver->trial : simulation->solver->nodes;
+  FieldList *list = state == AT_TRIAL && field_specs[index].role == ROLE_STATE ? &simulation->solver->trial
+                                                                               : simulation->solver->nodes;
   if (field_exists(list, index))
     hydro->field.of[index] = field_view(list, index, simulation->executor->memory.kernel_space, access);
 }
@@ -113,8 +113,8 @@ HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use) {
   return hydro;
 }
 
-void view_trial_state(Simulation *simulation, View to[STATE_END]) {
-  memcpy(to, hydro_view(simulation, AT_TRIAL, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof *to * STATE_END);
+void view_state(Simulation *simulation, StateName state, View to[STATE_END]) {
+  memcpy(to, hydro_view(simulation, state, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof *to * STATE_END);
 }
 
 void fill_if_present(Simulation *simulation, int index, double value) {
@@ -170,7 +170,8 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
     const FieldSpec *spec = &field_specs[index];
     // A state has its trial, and a device sorts every field into a second copy.
     const bool twice = spec->role == ROLE_STATE || (executor_has_device(executor) && spec->role != ROLE_SCRATCH);
-    if (is_needed(spec, settings, features)) components += spec->shape * (twice ? 2 : 1);
+    // A tick may take nearly all the nodes.
+    if (is_needed(spec, settings, features)) components += spec->shape * (1 + twice + !!(features & INDIVIDUAL));
   }
   // Lists are a little longer than a support's volume suggests, since a pair may be in either end's support.
   const int dimension = settings->domain.dimension;
@@ -186,8 +187,8 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
   // A CPU's entries are half an int, and their tables take a quarter as much again.
   const double ints_an_entry = thread_a_pair ? 2 : executor_has_device(executor) ? 1 : 0.625;
   const bool single = executor->options.precision == PRECISION_MIXED;
-  const int record_size =
-      force_pass(executor->options.backend, single)->record_size(&(PassArgs){constants_of(executor, settings)});
+  const int record_size = (features & INDIVIDUAL ? kick_pass : force_pass)(executor->options.backend, single)
+                              ->record_size(&(PassArgs){constants_of(executor, settings)});
   const double bytes = sizeof(double) * (nodes * components + entries * pair_force_components(features) / (1 + single) +
                                          WSUM_TABLE_SIZE) +
                        neighbors_bytes_needed(nodes, expected_ghosts(&settings->domain, nodes, reach),

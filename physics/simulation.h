@@ -69,8 +69,11 @@ bool simulation_step(Simulation *simulation, double goal_time);
 bool simulation_is_level(const Simulation *simulation);
 bool simulation_close_books(Simulation *simulation);
 
-// The first key, as "section.key", whose value rules out individual steps; or NULL.
-const char *obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options);
+// The first key whose value rules out individual steps; or NULLs.
+typedef struct {
+  const char *section, *key;
+} KeyName;
+KeyName obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options);
 
 // After a step, completes health.news. Returns false if the kinetic energy is paid for by negative internal energy.
 bool simulation_examine(Simulation *simulation);

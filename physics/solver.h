@@ -27,9 +27,9 @@ typedef struct {
 struct Solver {
   HydroView constants;  // without its views
   FieldSpec specs[FIELD_COUNT];
-  NodeSet all;          // of the simulation's fields
-  FieldList *nodes;     // those that kernels get: all, or a tick's
-  FieldList trial;      // a second state, at which derivatives are evaluated
+  NodeSet all;       // of the simulation's fields
+  FieldList *nodes;  // those that kernels get: all, or a tick's
+  FieldList trial;   // a second state, at which derivatives are evaluated
   Neighbors neighbors;
   PairwiseField pair_force;
   bool single;  // the passes of this step run in single precision, in these units
@@ -52,7 +52,7 @@ typedef enum { AT_CURRENT, AT_TRIAL } StateName;
 HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use);
 
 // To write, in the form that an advance takes.
-void view_trial_state(Simulation *simulation, View to[STATE_END]);
+void view_state(Simulation *simulation, StateName state, View to[STATE_END]);
 void fill_if_present(Simulation *simulation, int index, double value);
 
 // For kernels outside the step, which get all that outlives one.

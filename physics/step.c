@@ -18,7 +18,8 @@ static SharedViews shared_views(const PairPass *pass, PassArgs *args) {
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau) {
   Solver *solver = simulation->solver;
   Field *field = solver->nodes->field;
-  if ((when == WHEN_EVALUATING || when == WHEN_KICKING) && field[PREVIOUS_VELOCITY_GRADIENT].spec)  // which the viscosity sees
+  if ((when == WHEN_EVALUATING || when == WHEN_KICKING) &&
+      field[PREVIOUS_VELOCITY_GRADIENT].spec)  // which the viscosity sees
     buffer_swap(&field[PREVIOUS_VELOCITY_GRADIENT].buffer, &field[VELOCITY_GRADIENT].buffer);
   for (const Stage *stage = scheme_info(simulation->settings.hydro.scheme)->stages; stage->pass; stage++) {
     if (stage->when != when || !stage_runs(stage, solver->constants.features)) continue;
@@ -33,7 +34,8 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
     if (solver->single) convert_to_units(solver, &args);
     const SharedViews shared = shared_views(pass, &args);
     const bool only_closing = (solver->constants.features & TICKING) && !stage->with_fringe;
-    neighbors_pass(&solver->neighbors, pass, all_groups(only_closing ? solver->ticks.closing : solver->nodes->nodes), &args, &shared);
+    neighbors_pass(&solver->neighbors, pass, all_groups(only_closing ? solver->ticks.closing : solver->nodes->nodes),
+                   &args, &shared);
   }
 }
 
@@ -90,7 +92,7 @@ static void advance(Simulation *simulation, StateName seen, StateName to, Advanc
   FieldUse use = changing(0);
   use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR, COMPATIBLE_ENERGY_RATE);
   AdvanceArgs args = {hydro_view(simulation, AT_CURRENT, use), .how = how};
-  memcpy(args.to, hydro_view(simulation, to, (FieldUse){.written_roles = ROLE_STATE}).field.of, sizeof args.to);
+  view_state(simulation, to, args.to);
   Executor *executor = simulation->executor;
   if (simulation->solver->advanced_count == MOST_ADVANCES) book_advances(simulation);
   Advanced *done = &simulation->solver->advanced[simulation->solver->advanced_count++];
@@ -157,7 +159,8 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   Executor *executor = simulation->executor;
   memset(simulation->health.news, 0, sizeof simulation->health.news);
   add_traffic(simulation, -1);
-  const double end_time = (simulation->solver->ticks.running != 0 ? take_tick : take_global_step)(simulation, goal_time);
+  const double end_time =
+      (simulation->solver->ticks.running != 0 ? take_tick : take_global_step)(simulation, goal_time);
   const bool agreed = is_ok(executor->status);
   begin_phase(simulation, PHASE_NONE);
   add_traffic(simulation, 1);

@@ -39,6 +39,15 @@ static const char *join_lines(Deck *deck, const char *const *lines) {
   return text;
 }
 
+static void refuse_obstacle(Problem *problem) {
+  Deck *deck = &problem->deck;
+  const KeyName obstacle = obstacle_to_individual_steps(&problem->settings, &problem->execution);
+  if (!obstacle.key || !is_ok(deck->status)) return;
+  Section *section = deck_section(deck, obstacle.section);
+  deck_fail(section, obstacle.key, "%s does not work with time_steps = individual; change one of the two",
+            deck_setting(section, obstacle.key)->value);
+}
+
 bool problem_read(Problem *problem, const Options *options, Status *status) {
   *problem = (Problem){0};
   Deck *deck = &problem->deck;
@@ -48,6 +57,7 @@ bool problem_read(Problem *problem, const Options *options, Status *status) {
   problem->settings = read_settings(deck);
   problem->grid = grid_read(deck, problem->settings.domain.dimension);
   problem->execution = read_execution(deck, options->execution);
+  if (problem->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL) refuse_obstacle(problem);
   problem->setup = setup_read(deck, &problem->settings, problem->execution.ranks, !options->restart);
   if (is_ok(status)) problem->verification = verify_read(deck, &problem->settings);
   if (!deck_finish(deck)) return false;

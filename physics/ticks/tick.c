@@ -104,7 +104,7 @@ static TickArgs tick_args(Simulation *simulation, Tick tick, unsigned written_ro
   use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR);
   use.writes = NAMED(HALF_AGE, STATE_LAG, PUSH_RATE, CLOSING_RATE);
   TickArgs args = {hydro_view(simulation, AT_CURRENT, use), .tick = tick, .closing = simulation->solver->ticks.closing};
-  view_trial_state(simulation, args.trial);
+  view_state(simulation, AT_TRIAL, args.trial);
   return args;
 }
 
