@@ -18,7 +18,6 @@ KERNEL_FN Separation separation_of(Vec x) {
   const Separation s = {x, length.root, length.inverse};
   return s;
 }
-KERNEL_FN Separation separation(Vec x_a, Vec x_b) { return separation_of(position_difference(x_a, x_b)); }
 
 typedef struct {
   mask live;       // the other lanes pair a node with itself, to fill the batch

@@ -10,7 +10,9 @@
 //                              code also serves with any of the bits `free`, which it tests as it runs.
 //   DIVIDES_AHEAD              if its own chain is so long that a CPU should find 1 / r a step ahead too
 //   list_in(record, form, in), list_out(record, form, out)
-//                              their members (record.h); In starts with the position, as `x` or as POSITION_OF(in)
+//                              their members (record.h); In starts with the position
+//   DISPLACEMENT(a, b)         x_ab, unless it is that of the members `x`. It reads at most the first LEADING members,
+//                              which are the same in every form.
 //   prepare(args, form, nodes, in)
 //   interact(args, form, pair, a, b, to_a, to_b)
 //                              adds to both ends; where only to_a is wanted, the compiler drops the rest
@@ -23,8 +25,8 @@
 #include "kernels/node_loop.h"
 #include "kernels/pair.h"
 
-#ifndef POSITION_OF
-#define POSITION_OF(in) (in).x
+#ifndef DISPLACEMENT
+#define DISPLACEMENT(a, b) position_difference((a)->x, (b)->x)
 #endif
 #define HAS_FORM(form, fast, free) (((form) & ~(Form)(free)) == (fast))
 #define WITH_FREE(form, fast, free) ((fast) | ((form) & (free)))
@@ -41,6 +43,7 @@ enum { FAST_FORMS(FORM_INDEX) FORM_general };
 enum { USUAL_FORM = FAST_FORMS(IF_FIRST) 0 };
 
 enum {
+  LEADING = 8,
   IN_CAPACITY = (sizeof(In) / sizeof(real) + CHUNK - 1) / CHUNK * CHUNK,
   OUT_CAPACITY = (sizeof(Out) / sizeof(real) + CHUNK - 1) / CHUNK * CHUNK
 };

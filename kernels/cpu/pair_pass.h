@@ -95,12 +95,16 @@ KERNEL_FN void unpack_records(const Rows *rows, const int *node, Unpacker *unpac
   }
 }
 
-KERNEL_FN Separation separation_from(const Rows *rows, size_t stride, Vec x, const int *node) {
+KERNEL_FN Separation separation_from(const Rows *rows, size_t stride, const In *a, const int *node) {
   const scalar *record[LANES];
   find_records(rows, stride, node, record);
-  real chunk[CHUNK];
-  load_chunks(record, 0, chunk);
-  return separation(x, vec(chunk[0], chunk[1], chunk[2]));
+  real field[IN_CAPACITY] = {0};
+  UNROLL for (int f = 0; f < LEADING; f += CHUNK) {
+    if (f < in_stride(0)) load_chunks(record, f, field + f);
+  }
+  In b;
+  visit_in(0, RECORD_UNPACK, &b, field);
+  return separation_of(DISPLACEMENT(a, &b));
 }
 
 KERNEL_FN void prefetch_records(const Rows *rows, size_t stride, Lookahead *next) {
@@ -129,7 +133,7 @@ KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate
   int partner[LANES], next_partner[LANES];
   cursor_partners(&cursor, next_partner);
   if (reading == READ_SMALL) read_records(rows, form, next_partner, &next);
-  Separation ahead = separation_from(rows, stride, POSITION_OF(a), next_partner);
+  Separation ahead = separation_from(rows, stride, &a, next_partner);
   real left = cursor.lengths;
   for (int steps = cursor.steps; steps > 0; steps--, left -= 1) {
 #if !defined(ESTIMATES_ROOTS) && !defined(DIVIDES_AHEAD)
@@ -142,7 +146,7 @@ KERNEL_FN Out sum_rows(const Rows *rows, const Args *args, Form form, Accumulate
     cursor_partners(&cursor, next_partner);
     prefetch_records(rows, stride, lookahead);
     if (reading == READ_SMALL) read_records(rows, form, next_partner, &next);
-    ahead = separation_from(rows, stride, POSITION_OF(a), next_partner);
+    ahead = separation_from(rows, stride, &a, next_partner);
     if (reading == READ_LARGE) read_records(rows, form, partner, &b);
     if (reading == READ_ANY_FORM) unpack_records(rows, partner, unpacker);
     Out to_b = {0};

@@ -59,7 +59,7 @@ KERNEL_FN void gather_thread(const PassLaunch *launch, Form form, int64_t slot) 
                false};
   for (int left = READ(int, launch->pairs.row_length, i); left > 0; left--, pair.entry += INTERLEAVED_ROWS) {
     const In b = read_record(launch, form, READ(int, launch->pairs.partner, pair.entry));
-    pair.s = separation(POSITION_OF(a), POSITION_OF(b));
+    pair.s = separation_of(DISPLACEMENT(&a, &b));
     Out to_b = {0};
     interact(&launch->args, form, pair, &a, &b, &to_a, &to_b);
   }
@@ -77,7 +77,7 @@ KERNEL_FN void add_to_sums(const PassLaunch *launch, Form form, int node, Out ga
 KERNEL_FN void atomic_thread(const PassLaunch *launch, Form form, int64_t entry) {
   const int i = READ(int, launch->pairs.row_of_entry, entry), j = READ(int, launch->pairs.partner, entry);
   const In a = read_record(launch, form, i), b = read_record(launch, form, j);
-  const Pair pair = {true, entry, true, separation(POSITION_OF(a), POSITION_OF(b))};
+  const Pair pair = {true, entry, true, separation_of(DISPLACEMENT(&a, &b))};
   Out to_a = {0}, to_b = {0};
   interact(&launch->args, form, pair, &a, &b, &to_a, &to_b);
   add_to_sums(launch, form, i, to_a);

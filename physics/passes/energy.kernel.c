@@ -14,7 +14,7 @@ typedef struct {
   Vec mean_v;  // over the advance
   real energy_rate;
 } In;
-#define POSITION_OF(in) (in).end.x
+#define DISPLACEMENT(a, b) position_difference((a)->end.x, (b)->end.x)
 
 typedef struct {
   real energy_rate;

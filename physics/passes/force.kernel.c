@@ -14,7 +14,7 @@ typedef struct {
   End end;
   Thermal thermal;
 } In;
-#define POSITION_OF(in) (in).end.x
+#define DISPLACEMENT(a, b) position_difference((a)->end.x, (b)->end.x)
 
 typedef struct {
   Vec acceleration, xsph_velocity;

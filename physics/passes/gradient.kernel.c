@@ -102,7 +102,7 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, Vec v,
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
   Vec v = vec_sub(a->v, b->v);
   if (form & LAGGED) {  // to the time of the row's own state; a tick only gathers
-    pair.s = separation_before(pair.s, v, a->lag.time);
+    pair.s = separation_of(vec_add_scaled(pair.s.x, -a->lag.time, v));
     v = vec_add_scaled(v, -a->lag.time, vec_sub(a->lag.acceleration, b->lag.acceleration));
   }
   if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r), v);

@@ -3,10 +3,13 @@
 #include "physics/ticks/lag.h"
 
 #define PASS kick_pass
-#define SHARES END_SHARES, ENERGY, ACCELERATION, DIVERGENCE, HALF_AGE, STATE_LAG, PUSH_RATE, WANTED_RATE
+#define SHARES END_SHARES, ENERGY, ACCELERATION, HALF_AGE, STATE_LAG, PUSH_RATE, WANTED_RATE
 #define READS MATERIAL
 #define WRITES IMPULSE, HEAT, WORK, FALL_WORK, CLOSING_RATE, VISCOUS_PRESSURE
 typedef PassArgs Args;
+#ifndef SPH_SINGLE
+#define DIVIDES_AHEAD
+#endif
 
 // A node's step is at most this many times what a partner wants (after Saitoh and Makino, ApJ 697, L99, 2009).
 #define MOST_STEP_RATIO 2
@@ -15,10 +18,16 @@ typedef struct {
   End end;
   Thermal thermal;
   Lag lag;
-  real push_rate, swelling;  // the rates of end.pressure, and of log h
+  real push_rate;  // of end.pressure
   real wanted_rate;
 } In;
-#define POSITION_OF(in) (in).end.x
+
+// Half the time since the later of the two closed, before the tick. The pair's own time is that much before the
+// midpoint.
+KERNEL_FN real lag_of(const In *a, const In *b) { return real_min(a->lag.time, b->lag.time); }
+
+#define DISPLACEMENT(a, b) \
+  vec_add_scaled(position_difference((a)->end.x, (b)->end.x), -lag_of(a, b), vec_sub((a)->end.v, (b)->end.v))
 
 typedef struct {
   Vec impulse, lagged_impulse;  // the second has each pair's lag as a factor
@@ -44,7 +53,7 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_lag(r, &in->lag);
   record_end(r, form, &in->end);
   record_thermal(r, &in->end, &in->thermal);
-  record_real(r, &in->push_rate), record_real(r, &in->swelling), record_real(r, &in->wanted_rate);
+  record_real(r, &in->push_rate), record_real(r, &in->wanted_rate);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
@@ -63,18 +72,13 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   in->lag = load_lag(hydro, HALF_AGE, n);
   in->push_rate = load(field[PUSH_RATE], n) * load(field[INVERSE_OMEGA], n);
   in->end.pressure += load(field[STATE_LAG], n) * in->push_rate;
-  in->swelling = hydro->features & FIXED_H ? zero() : load(field[DIVERGENCE], n) / broadcast(hydro->dimension);
   in->wanted_rate = load(field[WANTED_RATE], n);
 }
 
-KERNEL_FN End end_before(const HydroView *hydro, Form form, const In *in, real lag) {
+KERNEL_FN End end_before(const In *in, real lag) {
   End end = in->end;
-  const real shrinking = lag * in->swelling;
   end.v = vec_add_scaled(end.v, -lag, in->lag.acceleration);
   end.pressure -= lag * in->push_rate;
-  end.scale.inverse_h += shrinking * end.scale.inverse_h;
-  if (form & ASPH) end.scale.h = sym_scale(1 + shrinking, end.scale.h);
-  end.norm += broadcast(hydro->dimension + !(form & ASPH)) * shrinking * end.norm;
   return end;
 }
 
@@ -82,10 +86,9 @@ KERNEL_FN End end_before(const HydroView *hydro, Form form, const In *in, real l
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *own, const In *other, Out *sum, Out *unused) {
   (void)unused;
   const HydroView *hydro = &args->hydro;
-  const real lag = real_min(own->lag.time, other->lag.time);
+  const real lag = lag_of(own, other);
   const real weight = other->end.mass * (2 * lag + broadcast(args->tau));
-  pair.s = separation_before(pair.s, vec_sub(own->end.v, other->end.v), lag);
-  const End a = end_before(hydro, form, own, lag), b = end_before(hydro, form, other, lag);
+  const End a = end_before(own, lag), b = end_before(other, lag);
   const PairForce force = pair_force(hydro, form, pair, &a, &b);
 
   const Vec direction = form & OBLIQUE_FORCE ? vec_add(force.a.oblique, force.b.oblique) : pair.s.x;
@@ -106,8 +109,8 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
   // Each pair's impulse times the node's age at the pair's time.
-  const Vec moment = vec_sub(vec_scale(2 * load(field[HALF_AGE], n) + broadcast(args->tau / 2), sum->impulse),
-                             sum->lagged_impulse);
+  const Vec moment =
+      vec_sub(vec_scale(2 * load(field[HALF_AGE], n) + broadcast(args->tau / 2), sum->impulse), sum->lagged_impulse);
   const real free = freedom(hydro, n), density = load(field[DENSITY], n);
   add_to_component(field[IMPULSE], 0, n, sum->impulse.x);
   add_to_component(field[IMPULSE], 1, n, sum->impulse.y);

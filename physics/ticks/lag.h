@@ -15,7 +15,3 @@ KERNEL_FN Lag load_lag(const HydroView *hydro, int field, Nodes n) {
   const Lag lag = {load(hydro->field.of[field], n), applied_acceleration(hydro, n)};
   return lag;
 }
-
-KERNEL_FN Separation separation_before(Separation s, Vec v, real time) {
-  return separation_of(vec_add_scaled(s.x, -time, v));
-}

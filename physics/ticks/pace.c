@@ -3,7 +3,7 @@
 #include "physics/solver.h"
 
 // In global steps of one node.
-#define COST_OF_CLOSING 1.2
+#define COST_OF_CLOSING 1.3
 #define COST_OF_FRINGE 0.6
 #define COST_OF_TICK 200.0
 #define USUAL_FRINGE 0.3  // of the nodes that close
