@@ -18,7 +18,7 @@ static KeyArgs key_args(Order *order, Points points, Box window, Buffer *storage
                   .count = points.count,
                   .apart = whole_leaves((points.count + KEY_BATCHES - 1) / KEY_BATCHES),
                   .padded = order->work->guessing,
- .has_sleepers = points.has_sleepers,
+                  .has_sleepers = points.has_sleepers,
                   .points = points.view,
                   .keys = fresh_components(storage, points.count, point_components(points.ellipsoids)),
                   .old_point = fresh_view(&order->old_point, sizeof(int) * whole_leaves(points.count))};
@@ -39,7 +39,9 @@ static void sort_by(Order *order, KeyArgs *args, Buffer *keys, KeyKind kind, boo
   } else {
     order_make_curve_keys(order->work->executor, args->apart, args);
   }
-  const int bits = kind == KEY_ID ? 64 : args->dimension * CURVE_BITS(args->dimension) + (args->padded || (args->has_sleepers && kind == KEY_COARSE));
+  const int bits = kind == KEY_ID ? 64
+                                  : args->dimension * CURVE_BITS(args->dimension) +
+                                        (args->padded || (args->has_sleepers && kind == KEY_COARSE));
   executor_sort(order->work->executor, keys, &order->old_point, args->count, bits);
   args->keys = kernel_view(keys, ACCESS_UPDATE);
   args->old_point = kernel_view(&order->old_point, ACCESS_UPDATE);

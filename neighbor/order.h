@@ -46,8 +46,8 @@ enum { KEY_BATCHES = 6 };
 typedef struct {
   int dimension, count, apart;  // points, from one of those batches to the next
   KeyKind kind;
-  bool first_sort;  // the order is yet to be set
-  bool padded;      // points that are NaN go last
+  bool first_sort;    // the order is yet to be set
+  bool padded;        // points that are NaN go last
   bool has_sleepers;  // and so do these; there are never both
   double origin[3], cells_per_length;
   View points, keys, old_point;

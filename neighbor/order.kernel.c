@@ -169,7 +169,8 @@ NODE_KERNEL(order_copy_from_listed, CopyArgs, copy_from_listed)
 
 KERNEL_FN void copy_to_listed(const CopyArgs *args, int i) {
   const int listed = READ(int, args->list, args->first_listed + i);
-  for (int c = 0; c < args->components; c++) point_set_bits(args->listed, c, listed, point_bits(args->consecutive, c, i));
+  for (int c = 0; c < args->components; c++)
+    point_set_bits(args->listed, c, listed, point_bits(args->consecutive, c, i));
 }
 ITEM_KERNEL(order_copy_to_listed, CopyArgs, copy_to_listed)
 

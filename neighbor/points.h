@@ -2,9 +2,9 @@
 #pragma once
 #include "kernels/access.h"
 
-// The components after the position. Until the points are sorted, the node's ID stands in for its index, and a sleeper's
-// squared radius is negative. Where supports are ellipsoids the radius bounds one, and two more follow: its half-width along each axis, and the metric in which it
-// has radius 1.
+// The components after the position. Until the points are sorted, the node's ID stands in for its index, and a
+// sleeper's squared radius is negative. Where supports are ellipsoids the radius bounds one, and two more follow: its
+// half-width along each axis, and the metric in which it has radius 1.
 enum {
   POINT_RADIUS_SQUARED = 3,
   POINT_NODE,

@@ -17,13 +17,13 @@ static inline NodeSetView node_set_view(const NodeSet *set, int dimension) {
   FieldList *fields = set->fields;
   const Space space = fields->field[set->id].buffer.memory->kernel_space;
   NodeSetView view = {fields->nodes,
-                            dimension,
-                            set->kernel_extent * SUPPORT_SLACK,
-                            set->ellipsoids,
-                            field_view(fields, set->id, space, ACCESS_READ),
-                            field_view(fields, set->position, space, ACCESS_READ),
-                            field_view(fields, set->ellipsoids ? set->h_tensor : set->inverse_h, space, ACCESS_READ),
- set->has_sleepers};
+                      dimension,
+                      set->kernel_extent * SUPPORT_SLACK,
+                      set->ellipsoids,
+                      field_view(fields, set->id, space, ACCESS_READ),
+                      field_view(fields, set->position, space, ACCESS_READ),
+                      field_view(fields, set->ellipsoids ? set->h_tensor : set->inverse_h, space, ACCESS_READ),
+                      set->has_sleepers};
   if (set->has_sleepers) view.asleep = field_view(fields, set->asleep, space, ACCESS_READ);
   return view;
 }

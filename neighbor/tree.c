@@ -16,7 +16,8 @@ void tree_add_level(Executor *executor, BoxArgs *args, int count) {
 }
 
 TreeView tree_rebuild(Tree *tree, Points points) {
-  TreeView view = {.points = points.view, .ellipsoids = points.ellipsoids, .point_count = points.count, .sleepers = points.sleepers};
+  TreeView view = {
+      .points = points.view, .ellipsoids = points.ellipsoids, .point_count = points.count, .sleepers = points.sleepers};
   int boxes = 0, below = points.count;
   do {
     below = whole_leaves(below) / BRANCH;

@@ -42,7 +42,8 @@ KERNEL_FN real advance_smoothing_scale(const HydroView *hydro, const View *to, N
 KERNEL_FN real advance_stress(const HydroView *hydro, const View *to, Nodes n, real tau, SolidState *state) {
   const View *from = hydro->field.of;
   Sym stress = sym_add_scaled(load_sym(from[STRESS], n), tau, load_sym(from[STRESS_RATE], n));
-  const real flow = return_to_yield(&stress, load(from[SHEAR_MODULUS], n), load(from[YIELD_STRESS], n), hydro->dimension);
+  const real flow =
+      return_to_yield(&stress, load(from[SHEAR_MODULUS], n), load(from[YIELD_STRESS], n), hydro->dimension);
   state->plastic_strain = load(from[PLASTIC_STRAIN], n) + flow;
   state->plastic_strain_rate = divide_or_zero(flow, tau);
   store_sym(to[STRESS], n, stress), store(to[PLASTIC_STRAIN], n, state->plastic_strain);

@@ -1,6 +1,6 @@
 // The kernels that change the state of a node.
-#include "kernels/node_loop.h"
 #include "physics/advance.h"
+#include "kernels/node_loop.h"
 
 KERNEL_FN void apply_eos(const HydroView *hydro, Nodes n) {
   const View *field = hydro->field.of;

@@ -26,7 +26,8 @@ static void report_in(Simulation *simulation, FieldList *list, unsigned roles) {
 
 void report_not_finite(Simulation *simulation) {
   report_in(simulation, &simulation->fields, ROLE_CONSTANT | ROLE_STATE | ROLE_RATE);
-  if (simulation->solver->ticks.running == 0 && simulation->solver->trial.field[POSITION].buffer.valid[simulation->executor->memory.kernel_space]) {
+  if (simulation->solver->ticks.running == 0 &&
+      simulation->solver->trial.field[POSITION].buffer.valid[simulation->executor->memory.kernel_space]) {
     report_in(simulation, &simulation->solver->trial, ROLE_STATE);
   }
   fail(simulation->executor->status, STATUS_RUN_FAILED, "the state overflowed in step %lld from time %g",

@@ -36,9 +36,9 @@ enum {
   CONJUGATE_STRESS = 1 << 28,  // that, and strength; see strain.h
   LATE_GRADIENT = 1 << 29,     // the energy pass sums the velocity gradient
   TRACE_ONLY = 1 << 30,        // nothing reads the rest of that gradient
-  INDIVIDUAL = 1ULL << 31,  // the run may take individual steps
-  TICKING = 1ULL << 32,     // and this kernel is part of one
-  LAGGED = 1ULL << 33,      // in which some nodes' states are those of an earlier time than their motion
+  INDIVIDUAL = 1ULL << 31,     // the run may take individual steps
+  TICKING = 1ULL << 32,        // and this kernel is part of one
+  LAGGED = 1ULL << 33,         // in which some nodes' states are those of an earlier time than their motion
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,

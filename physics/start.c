@@ -16,7 +16,8 @@ enum { MAX_SETTLING_ROUNDS = 50 };
 
 static void reset_rates(Simulation *simulation) {
   for (int index = 0; index < FIELD_COUNT; index++) {
-    if (simulation->solver->specs[index].role == ROLE_RATE) fill_if_present(simulation, index, index == ALPHA || index == PEAK_ALPHA);
+    if (simulation->solver->specs[index].role == ROLE_RATE)
+      fill_if_present(simulation, index, index == ALPHA || index == PEAK_ALPHA);
   }
   // The switch's first update has no earlier divergence, and so must see no fall.
   fill_if_present(simulation, LAST_DIVERGENCE, -DBL_MAX);

@@ -69,7 +69,8 @@ void close_step(Simulation *simulation) {
   double values[COUNT] = {0};
   begin_phase(simulation, first_phase(simulation));
   neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
-  if (simulation->executor->options.precision == PRECISION_MIXED) start_ranges(simulation, simulation->fields.nodes, values + RANGE);
+  if (simulation->executor->options.precision == PRECISION_MIXED)
+    start_ranges(simulation, simulation->fields.nodes, values + RANGE);
   find_totals(simulation, values, COUNT);
   memcpy(outlook->survey, values + SURVEY, sizeof outlook->survey);
   memcpy(outlook->range, values + RANGE, sizeof outlook->range);

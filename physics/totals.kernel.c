@@ -7,7 +7,8 @@ KERNEL_FN void add_books(const HydroView *hydro, Nodes n, real mass, real *value
   const View *field = hydro->field.of;
   const Vec impulse = load_vec(field[IMPULSE], n), gained = vec_scale(mass * freedom(hydro, n), impulse);
   const real own_part = 0.5 * vec_dot(gained, impulse);
-  value[TOTAL_KINETIC] += mass * (vec_dot(load_vec(field[VELOCITY], n), impulse) + load(field[FALL_WORK], n)) + own_part;
+  value[TOTAL_KINETIC] +=
+      mass * (vec_dot(load_vec(field[VELOCITY], n), impulse) + load(field[FALL_WORK], n)) + own_part;
   value[TOTAL_INTERNAL] += mass * load(field[HEAT], n) - own_part;
   value[TOTAL_ABSOLUTE_INTERNAL] = real_abs(value[TOTAL_INTERNAL]);
   value[TOTAL_MOMENTUM] += gained.x, value[TOTAL_MOMENTUM + 1] += gained.y, value[TOTAL_MOMENTUM + 2] += gained.z;

@@ -180,7 +180,7 @@ unsigned BACKEND_SYMBOL(screen_nodes)(Screen *screen, View points, const Patch *
         paired_points[k] |= paired;
       }
       if (own_bit && leaves[hits[own_hit].leaf] == point_of_node[r] / BRANCH)  // a sleeper's may not be listed
- hits[own_hit].points &= ~(1u << point_of_node[r] % BRANCH);
+        hits[own_hit].points &= ~(1u << point_of_node[r] % BRANCH);
     }
     starts[r + 1] = found;
     unsure |= (unsigned)any_lane(less(closest, broadcast(screen->rounding))) << r;

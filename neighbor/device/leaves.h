@@ -40,7 +40,7 @@ KERNEL_FN Bounds bounds_of_nodes(const RowArgs *args, int first, int end) {
 
 // Stops soon after the list is full, since it is then of no use.
 KERNEL_FN void list_leaves(const RowArgs *args, int batch, Bounds query) {
-  const int end_leaf = end_of_leaves(&args->tree, READ(int, args->point_of_node, batch * BATCH_NODES));
+  const int end_leaf = end_of_leaves(&args->tree, READ(int, args->point_of_node, batch *BATCH_NODES));
   int count = 0;
   Walk walk;
   walk_begin(&args->tree, query, &walk);

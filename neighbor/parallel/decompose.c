@@ -107,8 +107,8 @@ static void migrate(Workspace *work, FieldList *fields, Route route, MessageArgs
   buffer_free(&work->received);
 }
 
-void decompose_nodes(Decomposition *stretches, FieldList *fields, View position, Box window, Buffer *row_length, Order *order,
-                     Buffer *storage) {
+void decompose_nodes(Decomposition *stretches, FieldList *fields, View position, Box window, Buffer *row_length,
+                     Order *order, Buffer *storage) {
   Workspace *work = stretches->work;
   Ranks *ranks = work->executor->ranks;
   const int nodes = fields->nodes;

@@ -18,8 +18,8 @@ void decompose_note_step(Decomposition *stretches, double imbalance);
 
 // Draws the stretches, and sends each node, with every field that outlives a step, to the rank of its stretch.
 // The ints of `row_length` weigh the nodes, unless it is NULL. It overwrites the order and `storage`.
-void decompose_nodes(Decomposition *stretches, FieldList *fields, View position, Box window, Buffer *row_length, Order *order,
-                     Buffer *storage);
+void decompose_nodes(Decomposition *stretches, FieldList *fields, View position, Box window, Buffer *row_length,
+                     Order *order, Buffer *storage);
 
 // Where the sorted nodes of this rank cross from one stretch to the next.
 typedef struct {

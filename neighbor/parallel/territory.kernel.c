@@ -15,7 +15,9 @@ KERNEL_FN Vec member_vec(View field, int first, const int *node) {
              member_values(field, first + 2, node));
 }
 
-KERNEL_FN int member_at(const TerritoryArgs *args, int k) { return args->members.owner ? READ(int, args->members, k) : k; }
+KERNEL_FN int member_at(const TerritoryArgs *args, int k) {
+  return args->members.owner ? READ(int, args->members, k) : k;
+}
 
 KERNEL_FN void place_members(const TerritoryArgs *args, Nodes n) {
   const Domain *domain = &args->domain;
@@ -62,7 +64,8 @@ KERNEL_FN void choose_nodes(const TerritoryArgs *args, int item) {
   const Shifts shifts = shifts_between(&args->domain, extent_of_box(own->boxes, leaf), extent_of_summary(&summary));
   const unsigned all = awake_in_leaf(own, leaf);
   unsigned left = shifts.count <= MOST_IMAGES_TRIED ? all : 0;
-  for (int k = 0; left && k < shifts.count; k++) left = choose_in_image(own, &summary, leaf, shift_at(&shifts, k), left);
+  for (int k = 0; left && k < shifts.count; k++)
+    left = choose_in_image(own, &summary, leaf, shift_at(&shifts, k), left);
   WRITE(unsigned, args->chosen, item) = all & ~left;
   WRITE(int, args->counts, item) = count_bits(all & ~left);
 }
@@ -71,7 +74,6 @@ ITEM_KERNEL(territory_choose_nodes, TerritoryArgs, choose_nodes)
 KERNEL_FN void list_nodes(const TerritoryArgs *args, int item) {
   int64_t next = READ(int64_t, args->offsets, item);
   for (unsigned bits = READ(unsigned, args->chosen, item); bits; bits &= bits - 1)
-    WRITE(int, args->sources, next++) =
-        member_at(args, item % args->own.box_count[0] * BRANCH + lowest_bit(bits));
+    WRITE(int, args->sources, next++) = member_at(args, item % args->own.box_count[0] * BRANCH + lowest_bit(bits));
 }
 ITEM_KERNEL(territory_list_nodes, TerritoryArgs, list_nodes)

@@ -39,7 +39,8 @@ KERNEL_FN Sym ideal_h_tensor(const HydroView *hydro, Sym second_moment, mask rou
 KERNEL_FN Sym limit_h_tensor(const HydroView *hydro, Sym h, Vec *value) {
   const int d = hydro->dimension;
   const Eigen eigen = sym_eigen(h);
-  *value = limit_each(repeat_in_unused(eigen.value, d), broadcast(hydro->inverse_h_min), broadcast(hydro->inverse_h_max));
+  *value =
+      limit_each(repeat_in_unused(eigen.value, d), broadcast(hydro->inverse_h_min), broadcast(hydro->inverse_h_max));
   return with_eigenvalues(eigen, zero_in_unused(*value, d));
 }
 

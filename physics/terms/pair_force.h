@@ -40,7 +40,7 @@ KERNEL_FN void record_end(Record *r, Form form, End *end) {
   if (form & DAMAGEABLE) record_bond(r, &end->bond);
 }
 
-#define END_SHARES                                                                                                   \
+#define END_SHARES                                                                                                    \
   POSITION, VELOCITY, MASS, DENSITY, PRESSURE, INVERSE_OMEGA, FIXED_VELOCITY, STRESS, STRESS_CORRECTION, SCALE_READS, \
       VISCOUS_READS, BOND_SHARES
 KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {

@@ -26,9 +26,10 @@ KERNEL_FN Sym tension_of(Sym deviatoric, real pressure) {
 KERNEL_FN Stress load_stress(const HydroView *hydro, Form form, Nodes n, Scale scale, real factor, real pressure) {
   const View *field = hydro->field.of;
   const Sym deviatoric = sym_scale(factor, load_sym(field[STRESS], n));
-  Stress stress = {
-      form & CONJUGATE ? corrected_stress(form, scale, deviatoric, load_sym(field[STRESS_CORRECTION], n), hydro->dimension) : sym_full(deviatoric),
-      form & TENSILE_CORRECTION ? tension_of(deviatoric, pressure) : deviatoric, broadcast(1)};
+  Stress stress = {form & CONJUGATE ? corrected_stress(form, scale, deviatoric, load_sym(field[STRESS_CORRECTION], n),
+                                                       hydro->dimension)
+                                    : sym_full(deviatoric),
+                   form & TENSILE_CORRECTION ? tension_of(deviatoric, pressure) : deviatoric, broadcast(1)};
   if ((form & TENSILE_CORRECTION) && hydro->tempered_repulsion) {
     const real full = broadcast(FULL_REPULSION_STRAIN) * square(load(field[SOUND_SPEED], n));
     stress.fade = clamp(divide_or_zero(sym_trace(stress.tension) * load(field[DENSITY], n), full), 0, 1);

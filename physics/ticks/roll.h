@@ -9,7 +9,7 @@ enum { BLOCK_ITEMS = 8, BLOCK_NODES = BLOCK_ITEMS * BRANCH };
 // A block's bounds are maxima over its nodes, as they were predicted for the time BOUND_TIME. A path is a parabola
 // until its node closes, so they hold until then.
 enum {
-  BOUND_MOTION,                          // of x, v and a
+  BOUND_MOTION,                           // of x, v and a
   BOUND_MINUS_MOTION = BOUND_MOTION + 9,  // and of their negatives
   BOUND_MINUS_SCALE = BOUND_MINUS_MOTION + 9,
   BOUND_SCALE_FALL,  // the rate at which 1 / h falls
@@ -21,9 +21,9 @@ enum {
 
 typedef enum { SIFT_CLOSING, SIFT_WITH_FRINGE, SIFT_NONE_OUT } Sifting;
 
-#define ROLL_READS                                                                                             \
-  ID, FIXED_VELOCITY, POSITION, VELOCITY, ACCELERATION, INVERSE_H, INVERSE_H_RATE, H_TENSOR, H_TENSOR_RATE, \
-      LAST_TIME, CLOSING_RATE
+#define ROLL_READS                                                                                                     \
+  ID, FIXED_VELOCITY, POSITION, VELOCITY, ACCELERATION, INVERSE_H, INVERSE_H_RATE, H_TENSOR, H_TENSOR_RATE, LAST_TIME, \
+      CLOSING_RATE
 typedef struct {
   HydroView hydro;
   Tick tick;

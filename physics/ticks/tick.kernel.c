@@ -15,7 +15,8 @@ KERNEL_FN void predict_node_motion(const TickArgs *args, Nodes n) {
             vec_add_scaled(load_vec(field[VELOCITY], n), to_midpoint, applied_acceleration(hydro, n)));
   advance_smoothing_scale(hydro, args->trial, n, to_midpoint, true);
   store(field[HALF_AGE], n, 0.5 * age);
-  store(field[STATE_LAG], n, hydro->features & LAGGED ? keep(has_trait(hydro, n, TRAIT_INTEGRATED), 0.5 * age) : zero());
+  store(field[STATE_LAG], n,
+        hydro->features & LAGGED ? keep(has_trait(hydro, n, TRAIT_INTEGRATED), 0.5 * age) : zero());
   store_where(is_closing(args, n), field[CLOSING_RATE], n, zero());
 }
 NODE_KERNEL(predict_motion, TickArgs, predict_node_motion)
@@ -24,7 +25,9 @@ KERNEL_FN mask is_summed(const HydroView *hydro, Nodes n) {
   return hydro->features & LAGGED ? has_trait(hydro, n, TRAIT_SUMMED) : first_lanes(LANES);
 }
 
-KERNEL_FN real push_of(const View *field, Nodes n) { return load(field[PRESSURE], n) / square(load(field[DENSITY], n)); }
+KERNEL_FN real push_of(const View *field, Nodes n) {
+  return load(field[PRESSURE], n) / square(load(field[DENSITY], n));
+}
 
 // After the closing nodes have summed their densities.
 KERNEL_FN void predict_node_matter(const TickArgs *args, Nodes n) {
@@ -46,8 +49,8 @@ KERNEL_FN real close_motion(const HydroView *hydro, Nodes n, real span, Vec impu
   const Vec drift = vec_add_scaled(start, 0.5 * span, applied_acceleration(hydro, n));
   const Vec x = vec_add_scaled(load_vec(field[POSITION], n), span, drift);
   const Vec kicked = vec_add_scaled(start, free, impulse), v = vec_add(kicked, fall);
-  *work = load(field[MASS], n) * (0.5 * vec_dot(fall, vec_add(kicked, v)) - load(field[FALL_WORK], n) -
-                                  (1 - free) * vec_dot(start, impulse));
+  *work = load(field[MASS], n) *
+          (0.5 * vec_dot(fall, vec_add(kicked, v)) - load(field[FALL_WORK], n) - (1 - free) * vec_dot(start, impulse));
   store_vec(field[POSITION], n, x), store_vec(field[VELOCITY], n, v), store_vec(field[POSITION_RATE], n, drift);
   store_vec(field[ACCELERATION], n, vec_scale(1 / span, impulse));
   return vec_sum(x) + vec_sum(v);

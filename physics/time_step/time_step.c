@@ -36,8 +36,10 @@ void set_stability_bounds(Simulation *simulation) {
 static VoteArgs vote_args(Simulation *simulation) {
   const Stepping *stepping = &simulation->settings.stepping;
   const Solver *solver = simulation->solver;
-  VoteArgs args = {.hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(VOTE_READS), NAMED(WANTED_RATE, CLOSING_RATE)}),
- .previous_dt = solver->previous_dt, .least_rate = 1 / stepping->dt_max};
+  VoteArgs args = {
+      .hydro = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(VOTE_READS), NAMED(WANTED_RATE, CLOSING_RATE)}),
+      .previous_dt = solver->previous_dt,
+      .least_rate = 1 / stepping->dt_max};
   const double courant = args.hydro.nodes_per_h / stepping->cfl;
   args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
   args.factor[LIMIT_PAIR_VELOCITY] = args.factor[LIMIT_SPEED] = courant;

@@ -16,7 +16,8 @@ typedef enum {
   LIMIT_COUNT
 } Limit;
 
-// The sums of the neighbour counts and of the chances of closing in a tick as long as the last step; then the greatest rate of each limit.
+// The sums of the neighbour counts and of the chances of closing in a tick as long as the last step; then the greatest
+// rate of each limit.
 enum { VOTE_NEIGHBORS, VOTE_CLOSINGS, VOTE_RATE, VOTE_COUNT = VOTE_RATE + LIMIT_COUNT };
 
 // A node closes about 1.4 times as often as it must, to fall into step. The coarse steps make any sum exact.
@@ -30,7 +31,7 @@ typedef struct {
   double frame_velocity[3];
   double fall;  // the part of gravity in the approach limit
   double previous_dt, least_rate;
-  View steps;   // if it has data, takes the step that each node asks for
+  View steps;  // if it has data, takes the step that each node asks for
 } VoteArgs;
 #define VOTE_READS                                                                                                  \
   VELOCITY, ACCELERATION, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED, STRESS, VISCOUS_PRESSURE, DIVERGENCE, \

@@ -51,5 +51,5 @@ const SchemeInfo sph_scheme = {.kernel = kernel,
                                .adjust_stepping = adjust_stepping,
                                .blends_masses = true,
                                .tempers_repulsion = true,
-.takes_ticks = true,
+                               .takes_ticks = true,
                                .stages = sph_stages};
