@@ -115,6 +115,7 @@ DECLARE_KERNEL(start_damage, HydroView)
 
 DECLARE_KERNEL(guess_h_tensor, HydroView)
 // Adopts the ideal smoothing scale where it has not settled, and counts the nodes that still have not.
+enum { SETTLING_NODES, SETTLING_GROWTH, SETTLING_SHRINKAGE, SETTLING_COUNT };  // a sum, and two greatest ratios of h
 DECLARE_REDUCTION(adopt_ideal_h, HydroView)
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "physics/terms/switches.h"
 
 enum { MAX_SETTLING_ROUNDS = 50 };
+#define SMALL_CHANGE 1.05  // of h in one of them
 
 // How far the density of the coarsest node may fall before the default h_max stops its support from following.
 #define RAREFACTION_FOLLOWED 1000.0
@@ -57,6 +58,14 @@ static void set_limits(Simulation *simulation, const double range[RANGE_COUNT]) 
   constants->density_max = 1e10 * range[RANGE_DENSITY];
 }
 
+static void rebuild_wider(Simulation *simulation, double factor) {
+  Solver *solver = simulation->solver;
+  solver->neighbors.set.kernel_extent = factor * solver->all.kernel_extent;
+  rebuild_pairs(simulation);
+  solver->neighbors.set.kernel_extent = solver->all.kernel_extent;
+}
+
+// Pairs beyond a support add nothing to its moment, so one list serves until some h has outgrown the room in it.
 static void settle_smoothing_scale(Simulation *simulation) {
   field_list_add(&simulation->fields, &simulation->executor->memory, SETTLED, &field_specs[SETTLED]);
   reset_rates(simulation);
@@ -64,14 +73,17 @@ static void settle_smoothing_scale(Simulation *simulation) {
     const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(ROLE_STATE));
     guess_h_tensor(simulation->executor, simulation->fields.nodes, &hydro);
   }
-  double unsettled = 1;
-  for (int round = 0; round < MAX_SETTLING_ROUNDS && unsettled > 0; round++) {
-    rebuild_pairs(simulation);
+  double margin = 1, room = 0;
+  for (int round = 0; round < MAX_SETTLING_ROUNDS; round++) {
+    if (room < 1) rebuild_wider(simulation, room = margin);
     run_stages(simulation, WHEN_SETTLING, AT_CURRENT, 0);
     const HydroView hydro = hydro_view(simulation, AT_CURRENT, changing(ROLE_STATE | ROLE_RATE | ROLE_SCRATCH));
-    unsettled = 0;
-    adopt_ideal_h(simulation->executor, simulation->fields.nodes, &hydro, &unsettled);
-    if (!ranks_reduce(simulation->executor->ranks, &unsettled, 1, 0)) break;
+    double change[SETTLING_COUNT] = {0};
+    adopt_ideal_h(simulation->executor, simulation->fields.nodes, &hydro, change);
+    if (!ranks_reduce(simulation->executor->ranks, change, 1, 2) || change[SETTLING_NODES] == 0) break;
+    const bool small = fmax(change[SETTLING_GROWTH], change[SETTLING_SHRINKAGE]) < SMALL_CHANGE;
+    margin = small ? fmax(1, change[SETTLING_GROWTH]) : 1;
+    room = small ? room / margin : 0;
   }
   field_list_remove(&simulation->fields, SETTLED);
   reset_rates(simulation);

@@ -8,8 +8,11 @@ static SharedViews shared_views(const PairPass *pass, PassArgs *args) {
   int fields[MOST_SHARED];
   const int count = pass->shares(args, fields);
   SharedViews shared = {0};
+  bool taken[FIELD_COUNT] = {0};  // two terms of a pass may name one field
   for (int k = 0; k < count; k++) {
-    if (args->hydro.field.of[fields[k]].owner) shared.view[shared.count++] = &args->hydro.field.of[fields[k]];
+    View *view = &args->hydro.field.of[fields[k]];
+    if (view->owner && !taken[fields[k]]) shared.view[shared.count++] = view;
+    taken[fields[k]] = true;
   }
   if (args->start_velocity.owner) shared.view[shared.count++] = &args->start_velocity;
   return shared;

@@ -107,6 +107,15 @@ static bool advance(Run *run) {
   return ranks_agree(run->executor.ranks);
 }
 
+static void hint_at_individual_steps(const Simulation *simulation) {
+  const Settings *settings = &simulation->settings;
+  if (settings->stepping.time_steps == TIME_STEPS_GLOBAL && (double)simulation->step > 3 * simulation->possible_steps &&
+      !obstacle_to_individual_steps(settings, &simulation->executor->options).key) {
+    printf("\nFew nodes needed such short steps. With time_steps = individual in [run], it may run about %.0f times as fast.\n",
+           (double)simulation->step / simulation->possible_steps);
+  }
+}
+
 static bool conclude(Run *run) {
   const Problem *problem = &run->problem;
   Simulation *simulation = &run->simulation;
@@ -125,6 +134,7 @@ static bool conclude(Run *run) {
   if (!run->options->quiet) {
     report_print(&outcome);
     verify_print(problem->verification);
+    hint_at_individual_steps(simulation);
     if (is_interruption(run->stop)) {
       printf(
           "\nStopped by %s. %s\n", run->stop == STOP_SIGNAL ? "a signal" : "wall_time",

@@ -155,9 +155,12 @@ static void return_nodes(Simulation *simulation) {
   }
 }
 
-// With all nodes at one time again, the totals and ranges start afresh.
-static void note_level(Simulation *simulation) {
+// With all nodes at one time again, the totals and ranges start afresh. The sums' rounding must not depend on when the
+// nodes were last put in order, which a restart changes.
+static void note_level(Simulation *simulation, double time, bool in_order) {
   Ticks *ticks = &simulation->solver->ticks;
+  begin_phase(simulation, PHASE_SORT);
+  if (!in_order && simulation->executor->ranks->count == 1) reorder_nodes(simulation, (Tick){time, 0, time}, true);
   update_totals(simulation);
   measure_ranges(simulation, ticks->range);
   if (ticks->work > 0) simulation->pair_imbalance = fmax(simulation->pair_imbalance, ticks->busiest / ticks->work);
@@ -165,7 +168,7 @@ static void note_level(Simulation *simulation) {
   if (ticks_are_behind(ticks) || ticks->fastest == 0) stop_ticks(ticks);
 }
 
-static void take_stock(Simulation *simulation, Tally *tally) {
+static void take_stock(Simulation *simulation, Tally *tally, double time, bool in_order) {
   Ranks *ranks = simulation->executor->ranks;
   Ticks *ticks = &simulation->solver->ticks;
   tally->change[TOTAL_WORK] = simulation->solver->own_work;
@@ -182,7 +185,7 @@ static void take_stock(Simulation *simulation, Tally *tally) {
   ticks->busiest += tally->busiest;
   ticks->roll.wear += tally->busiest * ranks->count;
   if (tally->closings == (double)simulation->nodes) {
-    note_level(simulation);
+    note_level(simulation, time, in_order);
   } else {
     change_totals(simulation, tally->change, tally->minus_gas_energy);
     note_cost_of_tick(simulation, tally->closings, fmax(0, tally->rows - tally->closings));
@@ -220,7 +223,7 @@ static void run_tick(Simulation *simulation, Tick tick, bool all) {
   begin_phase(simulation, PHASE_TOTALS);
   for (int k = 0; k < TOTAL_SUMS; k++) tally.change[k] = after[k] - before[k];
   tally.minus_gas_energy = after[TOTAL_MOST_MINUS_GAS_ENERGY];
-  take_stock(simulation, &tally);
+  take_stock(simulation, &tally, tick.end, all);
 }
 
 // Neighbours fall into step, since a node closes if it cannot wait for the next tick of a higher level. The level of a
@@ -243,7 +246,7 @@ bool simulation_close_books(Simulation *simulation) {
   if (simulation_is_level(simulation)) return true;
   const double updates = simulation->node_updates, neighbors = simulation->neighbor_sum, halo = simulation->halo_sum;
   run_tick(simulation, (Tick){simulation->time, 0, simulation->time, INFINITY}, false);
-  note_level(simulation);
+  note_level(simulation, simulation->time, false);
   begin_phase(simulation, PHASE_NONE);
   simulation->node_updates = updates, simulation->neighbor_sum = neighbors, simulation->halo_sum = halo;
   return is_ok(simulation->executor->status);
