@@ -234,13 +234,13 @@ static void search_cluster(Searcher *s, Search *search, int first) {
   }
 }
 
-static void search_all(Executor *executor, Search *search) {
+static void search_all(Executor *executor, Search *search, int one_in) {
   const int clusters = block_count(search->pairs.nodes, CLUSTER_NODES);
   OMP(parallel num_threads(executor->options.threads) if (search->pairs.nodes > BLOCK)) {
     Searcher searcher = {0};
     make_picks(&searcher.picks);
     OMP(for schedule(dynamic, BLOCK / CLUSTER_NODES) nowait)
-    for (int cluster = 0; cluster < clusters; cluster++) search_cluster(&searcher, search, cluster * CLUSTER_NODES);
+    for (int cluster = 0; cluster < clusters; cluster += one_in) search_cluster(&searcher, search, cluster * CLUSTER_NODES);
     if (searcher.out_of_memory) fail(executor->status, STATUS_RUN_FAILED, "out of memory in the search");
     for (int which = 0; which < ROOM_COUNT; which++) free(searcher.room[which].data);
   }
@@ -250,7 +250,8 @@ static int64_t with_room_to_grow(int64_t needed, int64_t capacity) {
   return needed <= capacity ? capacity : (needed + needed / 8 + ROWS - 1) / ROWS * ROWS;
 }
 
-// A search that outgrows the list still counts what it needs, and is run again.
+// A search that outgrows the list still counts what it needs, and is run again. So the first need count only a sample.
+enum { SAMPLE_ONE_IN = 17, LEAST_SAMPLED_NODES = 1 << 16 };
 void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const void *shared, double *results) {
   (void)points, (void)results;
   const SearchArgs *args = shared;
@@ -265,9 +266,10 @@ void BACKEND_SYMBOL(fill_pair_list)(Executor *executor, GroupSet points, const v
     Search search = {args->tree, NULL, pair_list_view(list, ACCESS_WRITE), table_capacity};
     if (!is_ok(executor->status)) return;
     search.point_of_node = READ_SPAN(int, args->point_of_node, 0, list->nodes);
-    search_all(executor, &search);
+    const int one_in = list->capacity == 0 && list->nodes >= LEAST_SAMPLED_NODES ? SAMPLE_ONE_IN : 1;
+    search_all(executor, &search, one_in);
     if (search.entries <= list->capacity && search.table_entries <= table_capacity) return;
-    list->capacity = with_room_to_grow(search.entries, list->capacity);
-    table_capacity = with_room_to_grow(search.table_entries, table_capacity);
+    list->capacity = with_room_to_grow(one_in * search.entries, list->capacity);
+    table_capacity = with_room_to_grow(one_in * search.table_entries, table_capacity);
   }
 }
