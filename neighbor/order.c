@@ -143,26 +143,35 @@ void order_permute(Order *order, FieldList *fields, FieldList *idle, Buffer *sto
   }
 }
 
-static CopyArgs copy_args(Order *order, FieldList *all, FieldList *part, int index, bool gathers) {
-  const Space space = order->work->executor->memory.kernel_space;
-  return (CopyArgs){.list = kernel_view(&order->old_index, ACCESS_READ),
-                    .listed = field_view(all, index, space, gathers ? ACCESS_READ : ACCESS_UPDATE),
-                    .consecutive = field_view(part, index, space, gathers ? ACCESS_WRITE : ACCESS_READ),
-                    .components = all->field[index].spec->shape};
+// A CPU copies a field at a time, and a device all in one launch.
+static void copy_part(Order *order, FieldList *all, FieldList *part, const bool *chosen, int count, bool back) {
+  Executor *executor = order->work->executor;
+  const Space space = executor->memory.kernel_space;
+  MoveArgs moves = {.old_index = kernel_view(&order->old_index, ACCESS_READ), .back = back};
+  for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
+    if (!follows_node(&part->field[index]) || (chosen && !chosen[index])) continue;
+    const CopyArgs copy = {.list = moves.old_index,
+                           .listed = field_view(all, index, space, back ? ACCESS_UPDATE : ACCESS_READ),
+                           .consecutive = field_view(part, index, space, back ? ACCESS_READ : ACCESS_WRITE),
+                           .components = all->field[index].spec->shape};
+    if (!executor_has_device(executor)) {
+      (back ? order_copy_to_listed : order_copy_from_listed)(executor, count, &copy);
+      continue;
+    }
+    assert(moves.count < MOST_MOVES);
+    moves.from[moves.count] = back ? copy.consecutive : copy.listed;
+    moves.to[moves.count] = back ? copy.listed : copy.consecutive;
+    moves.components[moves.count++] = copy.components;
+  }
+  if (moves.count) order_move_fields(executor, count, &moves);
 }
 
 void order_gather(Order *order, Buffer *sources, FieldList *all, FieldList *part) {
-  Executor *executor = order->work->executor;
   const RenameArgs to_all = {kernel_view(&order->old_index, ACCESS_UPDATE), kernel_view(sources, ACCESS_READ)};
-  rename_nodes(executor, part->nodes, &to_all);
-  for (int index = 0; index < FIELD_LIST_CAPACITY; index++) {
-    if (!follows_node(&part->field[index])) continue;
-    const CopyArgs args = copy_args(order, all, part, index, true);
-    order_copy_from_listed(executor, part->nodes, &args);
-  }
+  rename_nodes(order->work->executor, part->nodes, &to_all);
+  copy_part(order, all, part, NULL, part->nodes, false);
 }
 
-void order_scatter(Order *order, FieldList *part, FieldList *all, int index, int count) {
-  const CopyArgs args = copy_args(order, all, part, index, false);
-  order_copy_to_listed(order->work->executor, count, &args);
+void order_scatter(Order *order, FieldList *part, FieldList *all, const bool chosen[FIELD_LIST_CAPACITY], int count) {
+  copy_part(order, all, part, chosen, count, true);
 }

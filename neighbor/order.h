@@ -30,9 +30,9 @@ Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
 void order_permute(Order *order, FieldList *fields, FieldList *idle, Buffer *storage);
 
 // After a rebuild over some of the nodes of `all`, whose indices there are in `sources`. The first gives `part` their
-// fields in the new order, and the second takes a field of its first `count` nodes back.
+// fields in the new order, and the second takes the chosen fields of its first `count` nodes back.
 void order_gather(Order *order, Buffer *sources, FieldList *all, FieldList *part);
-void order_scatter(Order *order, FieldList *part, FieldList *all, int index, int count);
+void order_scatter(Order *order, FieldList *part, FieldList *all, const bool chosen[FIELD_LIST_CAPACITY], int count);
 
 // The sort keys, from the least significant. The first two matter only where the third ties.
 typedef enum { KEY_ID, KEY_FINE, KEY_COARSE } KeyKind;
@@ -90,5 +90,6 @@ typedef struct {
   View old_index, from[MOST_MOVES], to[MOST_MOVES];
   unsigned char components[MOST_MOVES];
   int count;
+  bool back;  // to the old indices
 } MoveArgs;
 DECLARE_KERNEL(order_move_fields, MoveArgs)

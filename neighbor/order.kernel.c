@@ -181,9 +181,10 @@ KERNEL_FN void rename_node(const RenameArgs *args, int k) {
 ITEM_KERNEL(rename_nodes, RenameArgs, rename_node)
 
 KERNEL_FN void move_node(const MoveArgs *args, int i) {
-  const int old = READ(int, args->old_index, i);
+  const int old = READ(int, args->old_index, i), from = args->back ? i : old, to = args->back ? old : i;
   for (int f = 0; f < args->count; f++) {
-    for (int c = 0; c < args->components[f]; c++) point_set_bits(args->to[f], c, i, point_bits(args->from[f], c, old));
+    for (int c = 0; c < args->components[f]; c++)
+      point_set_bits(args->to[f], c, to, point_bits(args->from[f], c, from));
   }
 }
 ITEM_KERNEL(order_move_fields, MoveArgs, move_node)

@@ -1,7 +1,6 @@
 // A time step, and the phases it is made of.
 #include <string.h>
 
-#include "neighbor/partial.h"
 #include "physics/solver.h"
 
 static SharedViews shared_views(const PairPass *pass, PassArgs *args) {
@@ -45,7 +44,6 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
 void rebuild_pairs(Simulation *simulation) {
   Solver *solver = simulation->solver;
   begin_phase(simulation, first_phase(simulation));
-  if (solver->neighbors.set.fields != solver->all.fields) neighbors_turn_to(&solver->neighbors, solver->all);
   if (solver->outlook.is_current) {
     neighbors_decompose_by(&solver->neighbors, solver->outlook.survey);
   } else {

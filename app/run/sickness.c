@@ -7,7 +7,13 @@
 
 #define NEGATIVE_GAS                                                                                          \
   "negative energy in %lld of a gas's nodes %s; the least is %.3g, at ID %llu. Their pressure is wrong. Try " \
-  "energy_update = compatible_weighted in [hydro], a lower cfl in [run], or a warmer gas beside a void"
+  "%s, a lower cfl in [run], or a warmer gas beside a void"
+
+static const char *cure_for_negative_gas(const Simulation *simulation) {
+  return simulation->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL
+             ? "time_steps = global in [run]"
+             : "energy_update = compatible_weighted in [hydro]";
+}
 
 static const char *cure_for_instability(const Simulation *simulation) {
   const Settings *settings = &simulation->settings;
@@ -25,7 +31,7 @@ bool sickness_check(Simulation *simulation, Warnings *warnings) {
   char when[80];
   snprintf(when, sizeof when, "in step %" PRId64 ", at time %g", simulation->step, simulation->time);
   const char *cure = cure_for_instability(simulation);
-  if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, when, gas.worst, gas.id);
+  if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, when, gas.worst, gas.id, cure_for_negative_gas(simulation));
   if (step.count) {
     warn(warnings,
          "the time step has collapsed %s: %lld of the nodes ask for less than 1/%g of an earlier step of %.3g; the "
@@ -50,7 +56,8 @@ bool sickness_check(Simulation *simulation, Warnings *warnings) {
 
 void sickness_conclude(Simulation *simulation, const Settings *given, Warnings *warnings) {
   const Census gas = simulation_negative_gas(simulation);
-  if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, "at the end", gas.worst, gas.id);
+  if (gas.count)
+    warn(warnings, NEGATIVE_GAS, gas.count, "at the end", gas.worst, gas.id, cure_for_negative_gas(simulation));
   // Every lone drop or fragment reaches the default h_max, which harms only a density that is summed.
   if (simulation->most_at_h_max > 0 && (given->hydro.h_max > 0 || any_material_has(given, TRAIT_SUMMED))) {
     warn(warnings,

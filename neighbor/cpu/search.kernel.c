@@ -240,7 +240,8 @@ static void search_all(Executor *executor, Search *search, int one_in) {
     Searcher searcher = {0};
     make_picks(&searcher.picks);
     OMP(for schedule(dynamic, BLOCK / CLUSTER_NODES) nowait)
-    for (int cluster = 0; cluster < clusters; cluster += one_in) search_cluster(&searcher, search, cluster * CLUSTER_NODES);
+    for (int cluster = 0; cluster < clusters; cluster += one_in)
+      search_cluster(&searcher, search, cluster * CLUSTER_NODES);
     if (searcher.out_of_memory) fail(executor->status, STATUS_RUN_FAILED, "out of memory in the search");
     for (int which = 0; which < ROOM_COUNT; which++) free(searcher.room[which].data);
   }

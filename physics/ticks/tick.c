@@ -146,13 +146,12 @@ static bool close_steps(Simulation *simulation, Tick tick, Tally *tally) {
 static void return_nodes(Simulation *simulation) {
   Solver *solver = simulation->solver;
   FieldList *nodes = &solver->ticks.nodes;
-  bool is_book[FIELD_COUNT] = {0};
+  bool is_book[FIELD_LIST_CAPACITY] = {0}, is_rest[FIELD_LIST_CAPACITY] = {0};
   for (const int *index = NAMED(BOOKS); *index >= 0; index++) is_book[*index] = true;
-  for (int index = 0; index < FIELD_COUNT; index++) {
-    if (!field_exists(nodes, index) || !(nodes->field[index].spec->role & (ROLE_STATE | ROLE_RATE))) continue;
-    order_scatter(&solver->neighbors.order, nodes, &simulation->fields, index,
-                  is_book[index] ? nodes->nodes : solver->ticks.closing);
-  }
+  for (int index = 0; index < FIELD_COUNT; index++)
+    is_rest[index] = !is_book[index] && (solver->specs[index].role & (ROLE_STATE | ROLE_RATE));
+  order_scatter(&solver->neighbors.order, nodes, &simulation->fields, is_book, nodes->nodes);
+  order_scatter(&solver->neighbors.order, nodes, &simulation->fields, is_rest, solver->ticks.closing);
 }
 
 // With all nodes at one time again, the totals and ranges start afresh. The sums' rounding must not depend on when the
@@ -224,6 +223,7 @@ static void run_tick(Simulation *simulation, Tick tick, bool all) {
   for (int k = 0; k < TOTAL_SUMS; k++) tally.change[k] = after[k] - before[k];
   tally.minus_gas_energy = after[TOTAL_MOST_MINUS_GAS_ENERGY];
   take_stock(simulation, &tally, tick.end, all);
+  neighbors_turn_to(&solver->neighbors, solver->all);
 }
 
 // Neighbours fall into step, since a node closes if it cannot wait for the next tick of a higher level. The level of a
@@ -247,6 +247,7 @@ bool simulation_close_books(Simulation *simulation) {
   const double updates = simulation->node_updates, neighbors = simulation->neighbor_sum, halo = simulation->halo_sum;
   run_tick(simulation, (Tick){simulation->time, 0, simulation->time, INFINITY}, false);
   note_level(simulation, simulation->time, false);
+  neighbors_turn_to(&simulation->solver->neighbors, simulation->solver->all);
   begin_phase(simulation, PHASE_NONE);
   simulation->node_updates = updates, simulation->neighbor_sum = neighbors, simulation->halo_sum = halo;
   return is_ok(simulation->executor->status);

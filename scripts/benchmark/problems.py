@@ -51,15 +51,21 @@ def print_heading(options: Namespace) -> None:
     print(f"{options.problem}: {size} nodes, {length}, {team}, median of {options.repeats}")
 
 
-def race(options: Namespace, deck: Path, settings: swift.Settings, scratch: Path) -> tuple[Timings, list[str]]:
+def race(options: Namespace, ours: dict[str, Run], settings: swift.Settings, scratch: Path) -> tuple[Timings, list[str]]:
     """Times our rows and SWIFT in turn. Also returns the names of SWIFT's rows."""
-    ours = rows(options, deck)
-    peers = swift.contestants(options.swift, settings, ours[0], scratch)
-    return take_turns({**{run.name: run.time for run in ours}, **peers}, options.repeats, scratch), list(peers)
+    peers = swift.contestants(options.swift, settings, next(iter(ours.values())), scratch)
+    timers = {name: run.time for name, run in ours.items()}
+    return take_turns({**timers, **peers}, options.repeats, scratch), list(peers)
+
+
+def with_ticks(run: Run, *overrides: str) -> Run:
+    """A baseline may not know individual steps."""
+    return replace(run, baseline=None, overrides=(*run.overrides, "run.time_steps=individual", *overrides))
 
 
 def stir(options: Namespace, scratch: Path) -> Timings:
-    timings, peers = race(options, STIR, swift.stir_settings(options.size, options.steps, options.swift_cells), scratch)
+    ours = {run.name: run for run in rows(options, STIR)}
+    timings, peers = race(options, ours, swift.stir_settings(options.size, options.steps, options.swift_cells), scratch)
     table = [["", "updates/s", "slowest", "fastest", "bytes/node", *(f"over {peer}" for peer in peers)]]
     for name, runs in timings.items():
         size = statistics.median(run.bytes_per_node for run in runs)
@@ -84,7 +90,9 @@ def accuracy_cells(run: Timing, size: int) -> list[str]:
 
 
 def sedov(options: Namespace, scratch: Path) -> Timings:
-    timings, peers = race(options, SEDOV, swift.sedov_settings(options.swift_cells), scratch)
+    ours = {run.name: run for run in rows(options, SEDOV)}
+    ours |= {f"{name}, individual": with_ticks(run) for name, run in ours.items() if run.scheme == "sph"}
+    timings, peers = race(options, ours, swift.sedov_settings(options.swift_cells), scratch)
     seconds = {name: [run.process_seconds for run in runs] for name, runs in timings.items()}
     median = {name: statistics.median(values) for name, values in seconds.items()}
     shares = [f"share of {peer}" for peer in peers]
@@ -99,6 +107,23 @@ def sedov(options: Namespace, scratch: Path) -> Timings:
         print(f"In brackets: over the recorded errors of SWIFT's default scheme, {SWIFT_NORMS[options.size]}")
     else:
         print(f"SWIFT's errors are recorded only for the sizes {sorted(SWIFT_NORMS)}")
+    return timings
+
+
+def ticks(options: Namespace, scratch: Path) -> Timings:
+    large_box = ("domain.lo=-1,-1,-1", "domain.hi=1,1,1", "region.box.nodes=2*n,2*n,2*n")
+    runs = {}
+    for run in rows(options, SEDOV):
+        cases = {"individual": with_ticks(run), "global": run, "8 times the volume": with_ticks(run, *large_box)}
+        runs |= {f"{run.name}, {name}": case.time for name, case in cases.items()}
+    timings = take_turns(runs, options.repeats, scratch)
+    loops = {name: statistics.median(run.report["loop_seconds"] for run in turns) for name, turns in timings.items()}
+    table = [["", "steps", "node updates", "loop seconds", "over individual"]]
+    for name, (first, *_) in timings.items():
+        ratio = loops[name] / loops[name.partition(",")[0] + ", individual"]
+        table.append([name, str(first.steps), f"{first.report['node_updates']:.3g}", f"{loops[name]:.2f}", f"{ratio:.2f}"])
+    print_heading(options)
+    print_columns(table)
     return timings
 
 

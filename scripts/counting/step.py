@@ -106,4 +106,6 @@ def count_step(program: Path, deck: Path, overrides: list[str]) -> Step:
         report = run(5, "--backend", "emulated", "--restart")
         events = [json.loads(line) for line in log.read_text().splitlines()]
     searches = [k for k, event in enumerate(events) if (event["kind"], event["name"]) == ("phase", "search")]
+    if report["node_updates"] < report["nodes"] * report["steps"]:
+        searches.pop()  # that of closing the books
     return add_up(events[searches[-2] : searches[-1]], report["nodes"])

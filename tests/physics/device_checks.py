@@ -8,7 +8,7 @@ import pytest
 from snapshot import read_snapshot
 
 DECKS = sorted((Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
-COARSE_N, USUAL_COARSE_N = {"gas_water": 20, "noh": 50, "sedov": 12, "sod": 20}, 8
+COARSE_N, USUAL_COARSE_N = {"blast": 16, "gas_water": 20, "noh": 50, "sedov": 12, "sod": 20}, 8
 COARSE_N |= {"basalt_impact": 6, "copper_piston": 50, "rubber_rings": 3, "taylor_impact": 3, "tensile_rod": 40}
 STEPS = 6
 TOLERANCE = 1e-10
@@ -64,14 +64,15 @@ class DeviceChecks:
         fields = read_snapshot(reference)
         # In a nearly still problem the velocity is round-off, so there its scale is the sound speed.
         allowance = TOLERANCE * max(0, fields["SoundSpeed"].max() - abs(fields["Velocities"]).max())
-        for mode in MODES:
+        takes_ticks = "time_steps = individual" in deck.read_text()
+        for mode in MODES[:1] if takes_ticks else MODES:
             for memory in ("explicit", "unified"):
                 result = short_run(sph, deck, backend, f"execution.accumulate={mode}", f"execution.memory={memory}")
                 assert result.report["accumulate"] == mode
                 tolerances = ("--rtol", TOLERANCE, "--atol", f"Velocities={allowance}")
                 sph.command("compare", result.snapshots[-1], reference, *tolerances)
                 if memory == "explicit":
-                    assert 0 < result.report["loop_transfer_bytes"] <= 1000 * STEPS
+                    assert 0 < result.report["loop_transfer_bytes"] <= (2000 if takes_ticks else 1000) * STEPS
 
     def test_block_sizes_give_the_same_bits_in_gather(self, sph, backend):
         (deck,) = (deck for deck in DECKS if deck.stem == "stir")

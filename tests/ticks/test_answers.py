@@ -1,5 +1,6 @@
 """Individual steps conserve, converge, and give what global steps give."""
 
+import h5py
 import numpy as np
 import pytest
 from tick_decks import DECKS, closing_share, read
@@ -119,6 +120,15 @@ def test_the_blast_verifies_itself_with_a_fraction_of_the_updates(sph):
     report = sph.run("inputs/blast.deck", "constants.n=32").report
     assert [check["held"] for check in report["verify"].values()].count(True) == 5
     assert report["node_updates"] < 1.2 * 1.65e5  # of an independent prototype
+
+
+@pytest.mark.parametrize("stop", ["run.end_time=0.02", "run.max_steps=5"])
+def test_a_grid_samples_the_nodes_of_its_snapshot(sph, stop):
+    run = sph.run(DECKS["gases"], stop, "output.grid=100,100")
+    with h5py.File(run.folder / "gases_grid_0001.hdf5") as file:
+        density = file["Density"][:]
+    assert density.mean() == pytest.approx(1.5, rel=1e-3)  # the mass, over the unit box
+    assert density.min() > 0.2
 
 
 def test_a_uniform_flow_takes_global_steps(sph):
