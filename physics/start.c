@@ -166,7 +166,7 @@ static void try_ticks_from_the_start(Simulation *simulation) {
   cast_votes(simulation, simulation->fields.nodes, vote);
   solver->previous_dt = INFINITY;
   ranks_reduce(simulation->executor->ranks, vote, VOTE_RATE, 0);
-  if (!ticks_would_pay(simulation, vote[VOTE_CLOSINGS])) solver->ticks.running = 0;
+  if (!ticks_would_pay(simulation, vote[VOTE_CLOSINGS], false)) solver->ticks.running = 0;
 }
 
 bool simulation_start(Simulation *simulation) {

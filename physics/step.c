@@ -152,7 +152,7 @@ static double take_global_step(Simulation *simulation, double goal_time) {
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
   close_step(simulation);
   simulation->node_updates += (double)simulation->nodes;
-  if (ticks_would_pay(simulation, vote[VOTE_CLOSINGS])) start_ticks(simulation, end_time);
+  if (ticks_would_pay(simulation, vote[VOTE_CLOSINGS], end_time >= goal_time)) start_ticks(simulation, end_time);
   return end_time;
 }
 

@@ -111,10 +111,9 @@ static void hint_at_individual_steps(const Simulation *simulation) {
   const Settings *settings = &simulation->settings;
   if (settings->stepping.time_steps == TIME_STEPS_GLOBAL && (double)simulation->step > 3 * simulation->possible_steps &&
       !obstacle_to_individual_steps(settings, &simulation->executor->options).key) {
-    printf(
-        "\nFew nodes needed such short steps. With time_steps = individual in [run], it may run about %.0f times as "
-        "fast.\n",
-        (double)simulation->step / simulation->possible_steps);
+    puts(
+        "\nFew nodes needed such short steps. With time_steps = individual in [run], this may run several times as "
+        "fast.");
   }
 }
 

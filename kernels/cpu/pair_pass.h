@@ -252,7 +252,8 @@ static Rows rows_of_block(Rows all, int block, int size) {
 static void launch_gather(Executor *executor, Rows all, GroupSet set, Form form) {
   const int blocks = block_count(set.slots, BLOCK);
   const Code code = code_for(form);
-  PARALLEL_FOR(executor, blocks, guided)  // many in a row, since a cluster fetches for the next
+  // Many in a row, since a cluster fetches for the next; but in many turns, since a tick's first rows are its longest.
+  PARALLEL_FOR(executor, blocks, dynamic, 1 + blocks / (32 * executor->options.threads))
   for (int block = 0; block < blocks; block++) {
     for (int slot = block * BLOCK, end = block_end(slot, BLOCK, set.slots); slot < end;) {
       Rows rows = all;

@@ -6,7 +6,6 @@
 #define COST_OF_CLOSING 1.3
 #define COST_OF_FRINGE 0.6
 #define COST_OF_TICK 200.0
-#define USUAL_FRINGE 0.3  // of the nodes that close
 
 // The lead is the work that the ticks have saved lately, in global steps of all nodes. When it is spent, the run rests
 // from them for some steps.
@@ -18,10 +17,11 @@ static double cost_of_tick(const Simulation *simulation, double closings, double
   return (COST_OF_CLOSING * closings + COST_OF_FRINGE * fringe + COST_OF_TICK) / (double)simulation->nodes;
 }
 
-bool ticks_would_pay(Simulation *simulation, double closings) {
+bool ticks_would_pay(Simulation *simulation, double closings, bool at_goal) {
   Ticks *ticks = &simulation->solver->ticks;
-  const double cost = closings > 0 ? cost_of_tick(simulation, closings, USUAL_FRINGE * closings) : 1;
-  simulation->possible_steps += fmin(cost, 1);
+  const double usual_fringe = closings * (1 - closings / (double)simulation->nodes);
+  const double cost = closings > 0 ? cost_of_tick(simulation, closings, usual_fringe) : 1;
+  simulation->possible_steps += at_goal ? 1 : fmin(cost, 1);
   ticks->rest = fmax(0, ticks->rest - 1);
   ticks->lead = FIRST_LEAD;
   return (simulation->solver->constants.features & INDIVIDUAL) && ticks->rest == 0 && cost < 1;

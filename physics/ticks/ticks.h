@@ -45,8 +45,9 @@ void start_ticks(Simulation *simulation, double time);
 double take_tick(Simulation *simulation, double goal_time);
 
 // pace.c
-// After a global step in which about this many nodes would have closed: whether to go on with ticks.
-bool ticks_would_pay(Simulation *simulation, double closings);
+// After a global step in which about this many nodes would have closed: whether to go on with ticks. At a goal, all
+// would have.
+bool ticks_would_pay(Simulation *simulation, double closings, bool at_goal);
 void note_cost_of_tick(Simulation *simulation, double closings, double fringe);
 static inline bool ticks_are_behind(const Ticks *ticks) { return ticks->lead < 0; }
 void stop_ticks(Ticks *ticks);
