@@ -4,25 +4,9 @@
 // The boxes are of runs of nodes that lay together when the territory was drawn. They follow those nodes, through
 // periodic faces too, and so stay tight without a sort.
 #pragma once
-#include "kernels/domain.h"
 #include "neighbor/order.h"
+#include "neighbor/parallel/summary.h"
 #include "neighbor/support.h"
-#include "neighbor/tree.h"
-
-// A summary is a tree of two levels, and then one box of everything.
-enum {
-  SUMMARY_LEAVES = BRANCH * BRANCH,
-  SUMMARY_ROOT = SUMMARY_LEAVES + BRANCH,
-  SUMMARY_BOXES = SUMMARY_ROOT + BRANCH
-};
-
-typedef struct {
-  double value[BOX_END][SUMMARY_BOXES];
-} Summary;
-
-typedef struct {
-  double lo[3], hi[3], radius_squared;
-} Extent;
 
 typedef struct {
   Workspace *work;

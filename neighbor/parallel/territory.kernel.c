@@ -1,5 +1,5 @@
+#include "neighbor/parallel/territory.h"
 #include "kernels/node_loop.h"
-#include "neighbor/parallel/reach.h"
 
 // A leaf that is within reach in more images than this is sent whole.
 enum { MOST_IMAGES_TRIED = 64 };

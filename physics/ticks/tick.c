@@ -183,11 +183,11 @@ static void take_stock(Simulation *simulation, Tally *tally, double time, bool i
   ticks->work += tally->touched / ranks->count;
   ticks->busiest += tally->busiest;
   ticks->roll.wear += tally->busiest * ranks->count;
+  note_cost_of_tick(simulation, tally->closings, fmax(0, tally->rows - tally->closings));
   if (tally->closings == (double)simulation->nodes) {
     note_level(simulation, time, in_order);
   } else {
     change_totals(simulation, tally->change, tally->minus_gas_energy);
-    note_cost_of_tick(simulation, tally->closings, fmax(0, tally->rows - tally->closings));
   }
 }
 
@@ -231,7 +231,9 @@ static void run_tick(Simulation *simulation, Tick tick, bool all) {
 double take_tick(Simulation *simulation, double goal_time) {
   Ticks *ticks = &simulation->solver->ticks;
   begin_phase(simulation, PHASE_TIME_STEP);
-  Tick tick = {simulation->time, .end = fit_time_step(simulation, ticks->fastest, (Limit)ticks->limit, 0, goal_time)};
+  // Closing rates have dt_max in them. Where it binds, it must be the limit that is named, and to the bit.
+  const double rate = ticks->fastest * (ticks->fastest <= 1 / simulation->settings.stepping.dt_max ? 1 - 1e-9 : 1);
+  Tick tick = {simulation->time, .end = fit_time_step(simulation, rate, (Limit)ticks->limit, 0, goal_time)};
   tick.length = simulation->dt;
   const bool all = tick.end >= goal_time || ticks_are_behind(ticks) || ticks->fastest == 0;
   const int64_t number = (int64_t)++ticks->count;

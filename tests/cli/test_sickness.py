@@ -52,11 +52,14 @@ def test_warnings_are_the_same_on_several_ranks_and_across_a_restart(sph, mpi):
 
 
 def test_a_collapsed_step_is_named(sph):
-    """A wall closes on the gas until, at t = 1, nothing is left between it and the other."""
+    """A wall closes on the gas until, at t = 1, nothing is left between it and the other.
+
+    It ends soon after the collapse, since round-off decides what the crushed gas does later.
+    """
     piston = "[region piston]\nlo = 1\nhi = 1.2\nnodes = 4\ndensity = 1e8\npressure = 1\nvelocity = -2\n"
     piston += "fixed_velocity = true\n"
     deck = BOX + "hi = 1\npressure = 1\n" + GAS + piston
-    overrides = "domain.hi=2", "domain.boundary=reflect", "region.all.nodes=20", "run.end_time=1", "run.max_steps=3000"
+    overrides = "domain.hi=2", "domain.boundary=reflect", "region.all.nodes=20", "run.end_time=1", "run.max_steps=400"
     warnings = sph.run(deck, *overrides).report["warnings"]
     (collapse,) = (text for text in warnings if "collapsed" in text)
     earlier, least = map(float, re.search(r"step of (\S+); the least is (\S+), at ID \d+", collapse).groups())

@@ -12,6 +12,7 @@ COARSE_N, USUAL_COARSE_N = {"blast": 16, "gas_water": 20, "noh": 50, "sedov": 12
 COARSE_N |= {"basalt_impact": 6, "copper_piston": 50, "rubber_rings": 3, "taylor_impact": 3, "tensile_rod": 40}
 STEPS = 6
 TOLERANCE = 1e-10
+SUMMARY_BYTES = 288 * 7 * 8  # the boxes of the nodes that close in a tick
 MODES = ("gather", "atomic")
 
 
@@ -72,7 +73,7 @@ class DeviceChecks:
                 tolerances = ("--rtol", TOLERANCE, "--atol", f"Velocities={allowance}")
                 sph.command("compare", result.snapshots[-1], reference, *tolerances)
                 if memory == "explicit":
-                    assert 0 < result.report["loop_transfer_bytes"] <= (2000 if takes_ticks else 1000) * STEPS
+                    assert 0 < result.report["loop_transfer_bytes"] <= (1000 + takes_ticks * SUMMARY_BYTES) * STEPS
 
     def test_block_sizes_give_the_same_bits_in_gather(self, sph, backend):
         (deck,) = (deck for deck in DECKS if deck.stem == "stir")

@@ -58,3 +58,10 @@ def test_twenty_kills_change_no_bit(sph, deck):
     assert_same_run(sph.repeat(run, end, "--restart"), whole)
     assert_files_are_whole(run, whole)
     assert whole.report["node_updates"] < whole.report["nodes"] * whole.report["steps"] * 0.8
+
+
+def test_a_short_dt_max_is_kept_and_named(sph):
+    run = sph.run(DECKS["gases"], "run.max_steps=3")
+    run = sph.repeat(run, "run.max_steps=60", "run.dt_max=3e-5", "run.dt_min=3e-5", "--restart")
+    assert set(run.history["dt"][3:]) == {3e-5}
+    assert set(run.history["dt_limit"][3:]) == {"dt_max"}

@@ -175,3 +175,9 @@ def test_what_ticks_cannot_serve_is_refused_by_name(sph, option):
 def test_the_settings_that_check_prints_give_the_same_run(sph):
     printed = sph.command(*sph.prepare(DECKS["gases"]).arguments, "--check").stdout
     assert sph.run(printed).report["node_updates"] == sph.run(DECKS["gases"]).report["node_updates"]
+
+
+def test_outputs_that_close_every_tick_bring_global_steps(sph):
+    """Only a global step has an energy pass."""
+    run = sph.run(DECKS["gases"], "output.interval=1e-4", "output.snapshots=false", "run.max_steps=10")
+    assert run.report["timers"]["energy"] > 0
