@@ -14,9 +14,9 @@ enum { TAG_ITEMS, TAG_NOTICE };
 struct Transport {
   MPI_Datatype tally_type;
   MPI_Op tally_op;
-  int notices;            // received; a rank that fails by one is not the cause
-  int receives, sends;    // in progress
-  MPI_Request request[];  // a receive for each rank, then a send for each
+  int notices;           // received; a rank that fails by one is not the cause
+  int receives, sends;   // in progress
+  MPI_Request *request;  // a receive for each rank, then a send for each
 };
 
 typedef struct {
@@ -45,6 +45,7 @@ static void *allocate_or_abort(size_t bytes) {
 
 static Transport *transport_create(int ranks) {
   Transport *transport = allocate_or_abort(sizeof *transport + sizeof(MPI_Request) * 2 * ranks);
+  transport->request = (MPI_Request *)(transport + 1);  // as a flexible array, it crashes the analyzer of clang 14
   MPI_Type_contiguous(sizeof(Tally), MPI_BYTE, &transport->tally_type);
   MPI_Type_commit(&transport->tally_type);
   MPI_Op_create(combine_tallies, true, &transport->tally_op);

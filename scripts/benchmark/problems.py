@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmark import swift
-from benchmark.measure import Timing, Timings, median_speed, take_turns
+from benchmark.measure import Contestant, Timing, Timings, median_speed, take_turns
 from benchmark.sph import ROOT, Run
 from benchmark.tables import print_columns, speed_cells
 
@@ -51,7 +51,9 @@ def print_heading(options: Namespace) -> None:
     print(f"{options.problem}: {size} nodes, {length}, {team}, median of {options.repeats}")
 
 
-def race(options: Namespace, ours: dict[str, Run], settings: swift.Settings, scratch: Path) -> tuple[Timings, list[str]]:
+def race(
+    options: Namespace, ours: dict[str, Run], settings: swift.Settings, scratch: Path
+) -> tuple[Timings, list[str]]:
     """Times our rows and SWIFT in turn. Also returns the names of SWIFT's rows."""
     peers = swift.contestants(options.swift, settings, next(iter(ours.values())), scratch)
     timers = {name: run.time for name, run in ours.items()}
@@ -112,7 +114,7 @@ def sedov(options: Namespace, scratch: Path) -> Timings:
 
 def ticks(options: Namespace, scratch: Path) -> Timings:
     large_box = ("domain.lo=-1,-1,-1", "domain.hi=1,1,1", "region.box.nodes=2*n,2*n,2*n")
-    runs = {}
+    runs: dict[str, Contestant] = {}
     for run in rows(options, SEDOV):
         cases = {"individual": with_ticks(run), "global": run, "8 times the volume": with_ticks(run, *large_box)}
         runs |= {f"{run.name}, {name}": case.time for name, case in cases.items()}
@@ -121,7 +123,9 @@ def ticks(options: Namespace, scratch: Path) -> Timings:
     table = [["", "steps", "node updates", "loop seconds", "over individual"]]
     for name, (first, *_) in timings.items():
         ratio = loops[name] / loops[name.partition(",")[0] + ", individual"]
-        table.append([name, str(first.steps), f"{first.report['node_updates']:.3g}", f"{loops[name]:.2f}", f"{ratio:.2f}"])
+        table.append(
+            [name, str(first.steps), f"{first.report['node_updates']:.3g}", f"{loops[name]:.2f}", f"{ratio:.2f}"]
+        )
     print_heading(options)
     print_columns(table)
     return timings

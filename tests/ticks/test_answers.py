@@ -132,7 +132,9 @@ def test_a_grid_samples_the_nodes_of_its_snapshot(sph, stop):
 
 
 def test_a_uniform_flow_takes_global_steps(sph):
-    stepped, ticked = (sph.run("inputs/stir.deck", "constants.n=12", "output.snapshots=true", *more) for more in ([], [INDIVIDUAL]))
+    stepped, ticked = (
+        sph.run("inputs/stir.deck", "constants.n=12", "output.snapshots=true", *more) for more in ([], [INDIVIDUAL])
+    )
     assert closing_share(ticked) == 1
     sph.command("compare", ticked.snapshots[-1], stepped.snapshots[-1])
 
