@@ -61,7 +61,8 @@ KERNEL_FN Shifts shifts_between(const Domain *domain, Extent moved, Extent fixed
     const double period = shifts.period[axis] = domain->hi[axis] - domain->lo[axis];
     const bool periodic = domain->lo_face[axis] == FACE_PERIODIC;
     shifts.least[axis] = periodic ? ceil(below / period) : 0;
-    shifts.cells[axis] = periodic ? fmax(0, floor(above / period) - shifts.least[axis] + 1) : below <= 0 && above >= 0;
+    shifts.cells[axis] =
+        periodic ? fmax(0.0, floor(above / period) - shifts.least[axis] + 1) : below <= 0 && above >= 0;
     shifts.count *= shifts.cells[axis];
   }
   return shifts;
