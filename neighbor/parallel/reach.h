@@ -67,7 +67,7 @@ KERNEL_FN unsigned left_by_tree(const TreeView *tree, const Candidates *all, Bou
   for (int leaf; left && (leaf = walk_next(tree, query, &walk)) >= 0;) {
     const Bounds box = bounds_of_box(tree, tree->first_box[0] + leaf);
     unsigned near = 0;
-    for (int k = 0; k < BRANCH; k += LANES) {
+    for (int k = 0; left >> k; k += LANES) {  // unrolled, it would take more registers than a GPU has
       if (left >> k & ((1u << LANES) - 1))
         near |= mask_bits(may_hold_pair(tree, box, shifted(candidate_bounds(all, k, false), shift))) << k;
     }
