@@ -87,12 +87,11 @@ KERNEL_FN void make_curve_keys(const KeyArgs *args, int first, int dimension) {
         cell_along(args, axis, nodes_from(at, args->count)) << shift;
   }
   follow_curve(cells, dimension);
-  word keys[KEY_BATCHES];
-  UNROLL for (int b = 0; b < KEY_BATCHES; b++) {
-    keys[b] = key_of(cells[b / dimension], b % dimension * CURVE_BITS(dimension), dimension);
+  for (int b = 0; b < KEY_BATCHES; b++) {
+    const int at = first + b * args->apart, shift = b % dimension * CURVE_BITS(dimension);
+    if (at >= args->count) break;
+    store_keys(args, nodes_from(at, args->count), key_of(cells[b / dimension], shift, dimension));
   }
-  for (int b = 0; b < KEY_BATCHES && first + b * args->apart < args->count; b++)
-    store_keys(args, nodes_from(first + b * args->apart, args->count), keys[b]);
 }
 
 KERNEL_FN void make_keys(const KeyArgs *args, Nodes n) {
