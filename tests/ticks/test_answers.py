@@ -139,6 +139,7 @@ def test_a_uniform_flow_takes_global_steps(sph):
     sph.command("compare", ticked.snapshots[-1], stepped.snapshots[-1])
 
 
+@pytest.mark.slow
 def test_a_global_run_that_would_gain_says_so_once(sph):
     blast = [DECKS["blast"], "run.end_time=0.02", "region.box.nodes=24,24,24"]
     hinted = sph.run(*blast, "run.time_steps=global")
