@@ -143,6 +143,15 @@ KERNEL_FN int count_bits(unsigned bits) {
 #endif
 }
 
+// Of bits that are not all 0.
+KERNEL_FN int highest_bit(uint64_t bits) {
+#ifdef SPH_GPU_CODE
+  return 63 - (int)__clzll((long long)bits);
+#else
+  return 63 - __builtin_clzll(bits);
+#endif
+}
+
 // One round of SplitMix64 (Steele, Lea and Flood, 2014).
 KERNEL_FN uint64_t scramble(uint64_t x) {
   x += 0x9e3779b97f4a7c15u;

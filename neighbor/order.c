@@ -62,7 +62,7 @@ static void count_nodes(Order *order, Points points, const KeyArgs *sorted) {
   if (!order->work->guessing) executor_collect(order->work->executor);
 }
 
-static void find_order(Order *order, Points points, Box window, Buffer *keys) {
+void order_by_place(Order *order, Points points, Box window, Buffer *keys) {
   KeyArgs args = key_args(order, points, window, keys);
   sort_by(order, &args, keys, KEY_COARSE, true);
   count_nodes(order, points, &args);
@@ -75,7 +75,7 @@ static void find_order(Order *order, Points points, Box window, Buffer *keys) {
 
 Points order_rebuild(Order *order, Points points, Box window, Buffer *storage) {
   Workspace *work = order->work;
-  find_order(order, points, window, storage);
+  order_by_place(order, points, window, storage);
   workspace_place(work, &work->offsets);
   const ArrangeArgs args = {.from = points,
                             .old_point = kernel_view(&order->old_point, ACCESS_READ),

@@ -22,6 +22,9 @@ void order_create(Order *order, Workspace *work, int dimension);
 // Sets old_point alone, from the positions alone, and leaves their sorted keys in `storage`.
 void order_by_key(Order *order, Points points, Box window, Buffer *storage);
 
+// The same, with ties broken as a rebuild breaks them.
+void order_by_place(Order *order, Points points, Box window, Buffer *keys);
+
 // Returns the sorted points, in `storage`. Nodes take new indices in curve order, and ghosts keep theirs.
 Points order_rebuild(Order *order, Points points, Box window, Buffer *storage);
 

@@ -15,6 +15,20 @@ KERNEL_FN real advanced_energy(const HydroView *hydro, int rate, Nodes n, real t
   return hydro->features & CONDUCTION ? energy + tau * load(hydro->field.of[CONDUCTION_RATE], n) : energy;
 }
 
+KERNEL_FN Vec along_path(Vec x, Vec v, Vec a, real time) {
+  return vec_add_scaled(x, time, vec_add_scaled(v, 0.5 * time, a));
+}
+
+KERNEL_FN Vec position_at_age(const HydroView *hydro, Nodes n, real age) {
+  const View *field = hydro->field.of;
+  return along_path(load_vec(field[POSITION], n), load_vec(field[VELOCITY], n), applied_acceleration(hydro, n), age);
+}
+
+// Of a node's step that has just ended with a step or tick of this length.
+KERNEL_FN real closed_span(const HydroView *hydro, Nodes n, double length) {
+  return hydro->features & TICKING ? 2 * load(hydro->field.of[HALF_AGE], n) + length : broadcast(length);
+}
+
 KERNEL_FN Sym predicted_h_tensor(const HydroView *hydro, Nodes n, real tau) {
   return sym_add_scaled(load_sym(hydro->field.of[H_TENSOR], n), tau, load_sym(hydro->field.of[H_TENSOR_RATE], n));
 }

@@ -14,12 +14,13 @@ KERNEL_FN void apply_eos(const HydroView *hydro, Nodes n) {
 }
 NODE_KERNEL(apply_equations_of_state, HydroView, apply_eos)
 
-// Also gives the work of gravity and of grips.
+// Also gives the work of uniform gravity and of grips.
 KERNEL_FN real advance_motion(const AdvanceArgs *args, Nodes n, real *work) {
   const View *from = args->hydro.field.of, *to = args->to;
   const real tau = broadcast(args->how.tau);
   const Vec start = load_vec(from[VELOCITY], n), applied = applied_acceleration(&args->hydro, n);
-  const Vec external = vec_sub(applied, load_vec(from[ACCELERATION], n));
+  Vec external = vec_sub(applied, load_vec(from[ACCELERATION], n));
+  if (args->hydro.features & GRAVITATION) external = vec_sub(external, load_vec(from[GRAVITY], n));
   *work = tau * load(from[MASS], n) * vec_dot(vec_add_scaled(start, 0.5 * tau, applied), external);
 
   const Vec motion = args->how.drifts_with_velocity ? start : load_vec(from[POSITION_RATE], n);
@@ -40,3 +41,12 @@ KERNEL_FN void advance(const AdvanceArgs *args, Nodes n, real *result) {
   result[ADVANCE_NOT_FINITE] = is_not_finite(all);
 }
 REDUCTION_KERNEL(advance_nodes, AdvanceArgs, advance, ADVANCE_RESULTS, 0)
+
+KERNEL_FN void damp(const DampArgs *args, Nodes n, real *work) {
+  const HydroView *hydro = &args->hydro;
+  const real left = real_exp(freedom(hydro, n) * closed_span(hydro, n, args->length) / -args->damping_time);
+  const Vec v = load_vec(hydro->field.of[VELOCITY], n);
+  *work = 0.5 * load(hydro->field.of[MASS], n) * vec_dot(v, v) * (square(left) - 1);
+  store_vec(hydro->field.of[VELOCITY], n, vec_scale(left, v));
+}
+REDUCTION_KERNEL(damp_nodes, DampArgs, damp, 1, 0)

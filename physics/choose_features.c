@@ -13,6 +13,7 @@ static Features of_material(const Hydro *hydro, const Material *material) {
   Features features = updates[material->density_update];
   features |= material->strength != STRENGTH_NONE ? STRENGTH : hydro->conduction > 0 ? CONDUCTION : 0;
   if (material->damage != DAMAGE_NONE) features |= DAMAGEABLE;
+  if (material->table) features |= TABLES;
   if (hydro->strain_rate != STRAIN_RATE_CONJUGATE) return features;
   return features | (material->traits & TRAIT_INTEGRATED ? CONJUGATE : 0) |
          (material->traits & TRAIT_LIQUID ? LIQUIDS : 0);
@@ -56,6 +57,7 @@ static Features of_method(const Hydro *hydro) {
 
 Features features_of(const Settings *settings, const ExecutionOptions *options) {
   Features features = of_method(&settings->hydro) | of_materials_in_use(settings);
+  if (settings->gravitation.constant > 0) features |= GRAVITATION | (settings->gravitation.self ? SELF_GRAVITY : 0);
   // Keeping a plain force would in double add half again to the memory. Verlet must keep it, since it changes the state
   // that the force saw.
   const Features not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |

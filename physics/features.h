@@ -39,6 +39,9 @@ enum {
   INDIVIDUAL = 1ULL << 31,     // the run may take individual steps
   TICKING = 1ULL << 32,        // and this kernel is part of one
   LAGGED = 1ULL << 33,         // in which some nodes' states are those of an earlier time than their motion
+  GRAVITATION = 1ULL << 34,    // the deck has [gravity]
+  SELF_GRAVITY = 1ULL << 35,
+  TABLES = 1ULL << 36,  // some material's equation of state is a table
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,

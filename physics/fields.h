@@ -55,6 +55,13 @@
   ROW(EXPOSURE, "exposure", SCALAR, RATE, LIQUIDS, {0}, .optional = true) \
   ROW(SETTLED, "settled", SCALAR, RATE, 0, {0}) /* only before the first step */ \
  \
+  /* From [gravity], where the node last closed. Its energy has half of the potential that is mutual. */ \
+  ROW(GRAVITY, "gravity", VECTOR, RATE, GRAVITATION, {0, 1, -2}) \
+  ROW(POTENTIAL, "potential", SCALAR, RATE, GRAVITATION, {0, 2, -2}, .dataset = "Potential") \
+  ROW(POTENTIAL_ENERGY, "potential_energy", SCALAR, RATE, GRAVITATION, {0, 2, -2}) \
+  ROW(FALL_RATE, "fall_rate", SCALAR, RATE, GRAVITATION, {0, 0, -1}) \
+  ROW(SOFTENING_SHARE, "softening_share", SCALAR, RATE, SELF_GRAVITY, {0}) \
+ \
   ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}, .sleeps = true) \
   ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .sleeps = true) \
   /* C, weighted; see strain.h. */ \

@@ -1,4 +1,5 @@
 // Looks for the symptoms of health.h. Fields come to the host only when one first shows.
+#include "physics/eos/table.h"
 #include "physics/solver.h"
 
 // Of the mean specific energy. Round-off takes a cold gas a little below zero.
@@ -38,6 +39,7 @@ void measure_reserve(Simulation *simulation) {
   simulation->health.reserve = simulation->energy_scale + reserve[RESERVE_ALL];
   // Otherwise a barotropic gas at rest would measure round-off against round-off.
   simulation->energy_scale = fmax(simulation->energy_scale, reserve[RESERVE_STRAIN]);
+  simulation->energy_scale = fmax(simulation->energy_scale, fabs(simulation->totals.potential));
 }
 
 void note_symptom(Health *health, Symptom symptom, Census census) {
@@ -51,13 +53,33 @@ Census simulation_negative_gas(Simulation *simulation) {
                                                          : (Census){0};
 }
 
+static Census census_off_table(Simulation *simulation) {
+  FieldList *fields = &simulation->fields;
+  Buffer buffer = buffer_create(&simulation->executor->memory, "densities off the tables");
+  buffer_resize(&buffer, sizeof(double) * fields->nodes);
+  double *off = buffer_view(&buffer, SPACE_HOST, ACCESS_WRITE).data;
+  const double *material = field_on_host(fields, MATERIAL, ACCESS_READ);
+  const double *density = field_on_host(fields, DENSITY, ACCESS_READ);
+  const double *energy = field_on_host(fields, ENERGY, ACCESS_READ);
+  for (int i = 0; i < fields->nodes && is_ok(simulation->executor->status); i++) {
+    const double *constants = simulation->settings.materials[(int)material[i]].table;
+    off[i] = constants && is_off_table(constants, density[i], energy[i]) ? density[i] : INFINITY;
+  }
+  const Census census = census_below(simulation, off, INFINITY, 0);
+  buffer_free(&buffer);
+  return census;
+}
+
 bool simulation_examine(Simulation *simulation) {
   Health *health = &simulation->health;
   if (!health->seen[SYMPTOM_NEGATIVE_GAS])
     note_symptom(health, SYMPTOM_NEGATIVE_GAS, simulation_negative_gas(simulation));
+  if (!health->seen[SYMPTOM_OFF_TABLE] && simulation->totals.nodes_off_table > 0)
+    note_symptom(health, SYMPTOM_OFF_TABLE, census_off_table(simulation));
 
   const Totals *totals = &simulation->totals;
-  const double given = health->reserve + fmax(0, simulation->external_work);
+  const double released = simulation->initial_totals.potential - totals->potential;
+  const double given = health->reserve + fmax(0, simulation->external_work) + fmax(0, released);
   const double debt = (totals->absolute_internal - totals->internal) / 2;
   const bool runaway = debt > given && totals->kinetic > 2 * given;
   if (debt > given && (runaway || !health->seen[SYMPTOM_DEBT]))

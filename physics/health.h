@@ -5,6 +5,7 @@ typedef enum {
   SYMPTOM_NEGATIVE_GAS,    // the worst is the least specific energy of a gas
   SYMPTOM_COLLAPSED_STEP,  // the shortest step that a node asks for
   SYMPTOM_DEBT,            // the least specific energy, once the negative energies outweigh all that the run was given
+  SYMPTOM_OFF_TABLE,       // the least density
   SYMPTOM_COUNT
 } Symptom;
 

@@ -27,7 +27,7 @@ typedef struct {
   KernelTable kernel;
   ViscosityView viscosity;
   WsumTableView wsum;
-  View materials;
+  View materials, tables;
   int material_count;
   bool grad_h, tempered_repulsion;
   double nodes_per_h, h_ratio_min, conduction, gravity[3];
@@ -37,6 +37,11 @@ typedef struct {
 
 KERNEL_FN const Material *material_of_node(const HydroView *hydro, int i) {
   return &READ(Material, hydro->materials, (int)READ(double, hydro->field.of[MATERIAL], i));
+}
+
+KERNEL_FN const double *eos_constants(const HydroView *hydro, const Material *material) {
+  return material->table_size ? READ_SPAN(double, hydro->tables, material->table_start, material->table_size)
+                              : material->eos_constants;
 }
 
 KERNEL_FN mask has_trait(const HydroView *hydro, Nodes n, Trait trait) {
@@ -50,9 +55,13 @@ KERNEL_FN real freedom(const HydroView *hydro, Nodes n) {
   return hydro->features & GRIPS ? 1 - load(hydro->field.of[FIXED_VELOCITY], n) : broadcast(1);
 }
 
+KERNEL_FN Vec gravity_at(const HydroView *hydro, Nodes n) {
+  const Vec uniform = vec_broadcast(hydro->gravity);
+  return hydro->features & GRAVITATION ? vec_add(uniform, load_vec(hydro->field.of[GRAVITY], n)) : uniform;
+}
+
 KERNEL_FN Vec applied_acceleration(const HydroView *hydro, Nodes n) {
-  return vec_scale(freedom(hydro, n),
-                   vec_add(load_vec(hydro->field.of[ACCELERATION], n), vec_broadcast(hydro->gravity)));
+  return vec_scale(freedom(hydro, n), vec_add(load_vec(hydro->field.of[ACCELERATION], n), gravity_at(hydro, n)));
 }
 
 typedef struct {
@@ -104,6 +113,13 @@ typedef struct {
 DECLARE_REDUCTION(advance_nodes, AdvanceArgs)
 DECLARE_KERNEL(apply_equations_of_state, HydroView)
 
+// For nodes whose steps have just ended with a step or tick of this length. It gives the change of kinetic energy.
+typedef struct {
+  HydroView hydro;
+  double length, damping_time;
+} DampArgs;
+DECLARE_REDUCTION(damp_nodes, DampArgs)
+
 typedef struct {
   HydroView hydro;
   int material;
@@ -134,6 +150,8 @@ enum {
   TOTAL_ABSOLUTE_MOMENTUM = TOTAL_MOMENTUM + 3,
   TOTAL_MASS,
   TOTAL_AT_H_MAX,
+  TOTAL_OFF_TABLE,
+  TOTAL_POTENTIAL,
   TOTAL_WORK,  // the host fills this in
   TOTAL_SUMS,
   TOTAL_MOST_VELOCITY = TOTAL_SUMS,
@@ -141,13 +159,14 @@ enum {
   TOTAL_MOST_MINUS_GAS_ENERGY = TOTAL_MOST_MINUS_VELOCITY + 3,
   TOTAL_COUNT
 };
-#define TOTALS_READ MATERIAL, MASS, FIXED_VELOCITY, VELOCITY, ENERGY, INVERSE_H, IMPULSE, HEAT, FALL_WORK
+#define TOTALS_READ \
+  MATERIAL, MASS, FIXED_VELOCITY, VELOCITY, DENSITY, ENERGY, POTENTIAL_ENERGY, INVERSE_H, IMPULSE, HEAT, FALL_WORK
 DECLARE_REDUCTION(sum_totals, HydroView)
 
 enum { RESERVE_STRAIN, RESERVE_ALL, RESERVE_COUNT };
 DECLARE_REDUCTION(sum_reserves, HydroView)
 
-// The greatest of each. The speed is the sum of that of sound and the velocity's components.
+// The greatest of each. The speed is the sum of that of sound, that of a fall by h, and the velocity's components.
 enum { RANGE_H, RANGE_INVERSE_H, RANGE_DENSITY, RANGE_MINUS_DENSITY, RANGE_SPEED, RANGE_COUNT };
-#define RANGES_READ VELOCITY, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED
+#define RANGES_READ VELOCITY, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED, FALL_RATE
 DECLARE_REDUCTION(find_ranges, HydroView)

@@ -18,6 +18,8 @@
   ROW(PHASE_FORCE, "force") \
   ROW(PHASE_ENERGY, "energy") \
   ROW(PHASE_ADVANCE, "advance") \
+  ROW(PHASE_TREE, "tree") \
+  ROW(PHASE_GRAVITY, "gravity") \
   ROW(PHASE_TOTALS, "totals")
 // clang-format on
 

@@ -30,8 +30,8 @@ extern const char *const time_steps_names[];
 #define MIN_REACH 1.1
 #define MAX_REACH 32.0
 
-// The keys of [hydro] and the stepping keys of [run]: see physics/keys.h. A scheme may change the defaults, and
-// must set those that are NAN.
+// The keys of [hydro] and [gravity], and the stepping keys of [run]: see physics/keys.h. A scheme may change the
+// defaults, and must set those that are NAN.
 // clang-format off
 #define HYDRO_KEYS(KEY) \
   KEY(viscosity_kernel, KernelKind, kernel, FIXED, KEYWORD(kernel_names)) \
@@ -64,7 +64,15 @@ extern const char *const time_steps_names[];
   KEY(dt_min, double, 0, FREE, NUMBER(NOT_NEGATIVE)) \
   KEY(dt_max, double, INFINITY, FREE, NUMBER(POSITIVE)) \
   KEY(dt_growth, double, 2, FREE, NUMBER({1, INFINITY})) \
-  KEY(dt_acceleration, double, 0, FREE, NUMBER(NOT_NEGATIVE)) /* 0 is off */
+  KEY(dt_acceleration, double, 0, FREE, NUMBER(NOT_NEGATIVE)) /* 0 is off */ \
+  KEY(damping_time, double, INFINITY, FREE, NUMBER(POSITIVE))
+
+#define GRAVITY_KEYS(KEY) \
+  KEY(constant, double, REQUIRED, FIXED, NUMBER(POSITIVE)) /* 0 without the section */ \
+  KEY(self, bool, true, FIXED, BOOLEAN) \
+  KEY(tolerance, double, 1e-3, FIXED, NUMBER({0, 1})) \
+  KEY(point_mass, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(point_softening, double, 0, FIXED, NUMBER(NOT_NEGATIVE))
 // clang-format on
 
 typedef struct {
@@ -77,11 +85,17 @@ typedef struct {
   STEPPING_KEYS(KEY_MEMBER)
 } Stepping;
 
+typedef struct {
+  GRAVITY_KEYS(KEY_MEMBER)
+  double point_center[3];
+} Gravitation;
+
 enum { MAX_MATERIALS = 256 };
 
 typedef struct {
   Domain domain;
-  double gravity[3];
+  double gravity[3];  // the uniform part
+  Gravitation gravitation;
   bool has_fixed_velocity;  // some region has; the field FIXED_VELOCITY must then be written
   double file_mean_h;       // from the mean spacing of the coarsest file of nodes; 0 with no file
   Hydro hydro;

@@ -34,6 +34,21 @@ static HydroView constants_of(const Executor *executor, const Settings *settings
       .gravity = {settings->gravity[0], settings->gravity[1], settings->gravity[2]}};
 }
 
+static size_t table_bytes(const Settings *settings) {
+  size_t numbers = 0;
+  for (int m = 0; m < settings->material_count; m++) numbers += settings->materials[m].table_size;
+  return sizeof(double) * numbers;
+}
+
+static void store_tables(Buffer *tables, const Settings *settings) {
+  buffer_resize(tables, table_bytes(settings));
+  double *all = buffer_view(tables, SPACE_HOST, ACCESS_WRITE).data;
+  for (int m = 0; all && m < settings->material_count; m++) {
+    const Material *material = &settings->materials[m];
+    if (material->table) memcpy(all + material->table_start, material->table, sizeof *all * material->table_size);
+  }
+}
+
 bool simulation_create(Simulation *simulation, Executor *executor, const Settings *settings, int nodes) {
   *simulation =
       (Simulation){.settings = *settings, .executor = executor, .dt_limit = "", .solver = calloc(1, sizeof(Solver))};
@@ -66,6 +81,7 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
                           .idle = &solver->trial};
   neighbors_create(&solver->neighbors, executor, &settings->domain, solver->all);
   if (constants->features & INDIVIDUAL) ticks_create(simulation);
+  if (constants->features & SELF_GRAVITY) gravity_create(simulation);
   solver->pair_force.buffer = buffer_create(memory, "pair forces");
 
   solver->wsum_table = buffer_create(memory, "Wsum table");
@@ -73,6 +89,8 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
       wsum_table_fill(&solver->wsum_table, &constants->kernel, constants->dimension, constants->nodes_per_h);
   solver->materials = buffer_create(memory, "materials");
   buffer_assign(&solver->materials, settings->materials, sizeof(Material) * settings->material_count);
+  solver->tables = buffer_create(memory, "tables of equations of state");
+  if (constants->features & TABLES) store_tables(&solver->tables, settings);
   simulation->nodes = nodes;
   return ranks_sum_integers(executor->ranks, &simulation->nodes, 1);
 }
@@ -85,6 +103,7 @@ void simulation_free(Simulation *simulation) {
   ticks_free(&solver->ticks);
   neighbors_free(&solver->neighbors);
   buffer_free(&solver->pair_force.buffer), buffer_free(&solver->materials), buffer_free(&solver->wsum_table);
+  buffer_free(&solver->tables);
   free(solver);
   simulation->solver = NULL;
 }
@@ -109,6 +128,7 @@ HydroView hydro_view(Simulation *simulation, StateName state, FieldUse use) {
   for (const int *index = use.writes; index && *index >= 0; index++)
     view_field(simulation, state, *index, ACCESS_UPDATE, &hydro);
   hydro.materials = kernel_view(&solver->materials, ACCESS_READ);
+  if (hydro.features & TABLES) hydro.tables = kernel_view(&solver->tables, ACCESS_READ);
   hydro.wsum.nodes_per_h = kernel_view(&solver->wsum_table, ACCESS_READ);
   return hydro;
 }
@@ -145,7 +165,8 @@ void begin_phase(Simulation *simulation, Phase phase) {
 
 double simulation_energy_error(const Simulation *simulation) {
   const Totals *now = &simulation->totals, *start = &simulation->initial_totals;
-  const double change = now->kinetic + now->internal - (start->kinetic + start->internal) - simulation->external_work;
+  const double change = now->kinetic + now->internal - (start->kinetic + start->internal) - simulation->external_work +
+                        (now->potential - start->potential);
   return simulation->energy_scale > 0 ? fabs(change) / simulation->energy_scale : 0;
 }
 
@@ -193,5 +214,7 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
                                          WSUM_TABLE_SIZE) +
                        neighbors_bytes_needed(nodes, expected_ghosts(&settings->domain, nodes, reach),
                                               entries * ints_an_entry, record_size, features & ASPH);
-  return bytes + bytes / SPARE_ONE_IN;
+  const double all =
+      bytes + (features & SELF_GRAVITY ? gravity_bytes_needed((double)nodes, executor->ranks->count) : 0);
+  return all + all / SPARE_ONE_IN + (double)table_bytes(settings);
 }

@@ -11,7 +11,7 @@
 
 typedef struct {
   double kinetic, internal, absolute_internal, momentum[3];
-  double absolute_momentum, mass, nodes_at_h_max;
+  double potential, absolute_momentum, mass, nodes_at_h_max, nodes_off_table;
   double least_gas_energy;  // specific, and 0 if none is negative
 } Totals;
 
@@ -35,8 +35,8 @@ typedef struct {
   double time, dt;
   const char *dt_limit;  // what set the last dt
   Totals totals, initial_totals;
-  double external_work;   // of gravity and fixed-velocity nodes, so far
-  double energy_scale;    // the largest sum of kinetic and absolute internal energy so far, or the first strain energy
+  double external_work;  // of uniform gravity, fixed-velocity nodes and damping, so far
+  double energy_scale;   // the largest sum of kinetic and absolute internal energy so far, or the first of another kind
   double momentum_scale;  // the largest sum of m |v| so far
   double node_updates;    // steps of one node, so far
   double possible_steps;  // what the global steps would have cost as individual ones, in global steps
@@ -44,6 +44,7 @@ typedef struct {
   double pair_imbalance;  // the most that a rank's pair list has been, over the ranks' mean
   double halo_sum;        // of this rank, over the steps; 0 for a lone rank
   double most_at_h_max;   // nodes, after any one step
+  double most_off_table;
   Health health;
   Traffic traffic;
   double seconds[PHASE_COUNT];

@@ -1,6 +1,7 @@
 // The parts of a simulation that only physics/ sees.
 #pragma once
 #include "neighbor/neighbors.h"
+#include "physics/gravity/gravity.h"
 #include "physics/schemes/scheme.h"
 #include "physics/simulation.h"
 #include "physics/ticks/ticks.h"
@@ -34,13 +35,14 @@ struct Solver {
   PairwiseField pair_force;
   bool single;  // the passes of this step run in single precision, in these units
   Units units;
-  Buffer materials, wsum_table;
+  Buffer materials, tables, wsum_table;
   double viscous_bound, conduction_bound;  // on 1 / dt, in units of c / h
   double frame_velocity[3];                // the middle of the range of velocities, walls included
-  double own_work;                         // of gravity and grips on this rank, so far
+  double own_work;                         // of uniform gravity, grips and damping on this rank, so far
   double previous_dt;                      // before it was cut to land on a goal
   double evaluation_time, switch_time;     // of the latest derivatives, and of those that the switch last saw
   Ticks ticks;
+  GravityTree tree;
   Outlook outlook;
   Advanced advanced[MOST_ADVANCES];
   int advanced_count;
@@ -70,6 +72,8 @@ static inline Phase first_phase(const Simulation *simulation) {
 // step.c
 void rebuild_pairs(Simulation *simulation);
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau);
+// Gravity and damping, for the first `closing` nodes, whose steps have just ended with a step or tick of this length.
+void apply_outer_forces(Simulation *simulation, int closing, double length, double time);
 
 // totals.c
 void update_totals(Simulation *simulation);
@@ -81,8 +85,9 @@ void start_ranges(Simulation *simulation, int nodes, double *range);
 void change_totals(Simulation *simulation, const double change[TOTAL_SUMS], double most_minus_gas_energy);
 // Waits for the results of the advances so far, and fails if one was not finite.
 void book_advances(Simulation *simulation);
-// Brings back the nodes that crossed a face, and sets the totals and the outlook, in one wait and one collective.
-void close_step(Simulation *simulation);
+// Brings back the nodes that crossed a face, and sets the totals and the outlook: without outer forces, in one
+// wait and one collective.
+void close_step(Simulation *simulation, double time);
 
 // time_step.c. From this rank's votes, the second sets dt and dt_limit, and returns the time at which the step ends.
 void cast_votes(Simulation *simulation, int nodes, double vote[VOTE_COUNT]);

@@ -183,6 +183,8 @@ bool simulation_start(Simulation *simulation) {
   run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
   set_pressure(simulation);
 
+  if (simulation->solver->constants.features & GRAVITATION) start_gravity(simulation);
+
   // With no first step given, the first vote needs derivatives to be safe.
   const double dt_initial = simulation->settings.stepping.dt_initial;
   simulation->solver->previous_dt = dt_initial > 0 ? dt_initial : INFINITY;
@@ -193,7 +195,8 @@ bool simulation_start(Simulation *simulation) {
   update_totals(simulation);
   simulation->initial_totals = simulation->totals;
   measure_reserve(simulation);
-  if (!isfinite(simulation->totals.kinetic + simulation->totals.internal)) report_not_finite(simulation);
+  if (!isfinite(simulation->totals.kinetic + simulation->totals.internal + simulation->totals.potential))
+    report_not_finite(simulation);
   if (dt_initial == 0) try_ticks_from_the_start(simulation);
   begin_phase(simulation, PHASE_NONE);
   for (int phase = 0; phase < PHASE_COUNT; phase++) simulation->seconds[phase] = 0;

@@ -104,6 +104,21 @@ static void advance(Simulation *simulation, StateName seen, StateName to, Advanc
   if (!executor_owes_results(executor) || executor->ranks->count > 1 || swap_follows) book_advances(simulation);
 }
 
+void apply_outer_forces(Simulation *simulation, int closing, double length, double time) {
+  Solver *solver = simulation->solver;
+  const double damping_time = simulation->settings.stepping.damping_time;
+  if (!(solver->constants.features & GRAVITATION) && isinf(damping_time)) return;
+  book_advances(simulation);
+  if (solver->constants.features & GRAVITATION) renew_gravity(simulation, closing, length, time);
+  if (isinf(damping_time)) return;
+  begin_phase(simulation, PHASE_ADVANCE);
+  const FieldUse use = {NAMED(MASS, FIXED_VELOCITY, HALF_AGE), NAMED(VELOCITY)};
+  double work = 0;
+  damp_nodes(simulation->executor, closing, &(DampArgs){hydro_view(simulation, AT_CURRENT, use), length, damping_time},
+             &work);
+  solver->own_work += work;
+}
+
 // Predicts the midpoint with the derivatives of the step before, so that it needs only one evaluation.
 static void cheap_rk2(Simulation *simulation, double dt) {
   advance(simulation, AT_CURRENT, AT_TRIAL, (Advance){dt / 2, dt / 2, .predicting = true});
@@ -150,7 +165,7 @@ static double take_global_step(Simulation *simulation, double goal_time) {
   begin_phase(simulation, PHASE_TIME_STEP);
   const double end_time = choose_time_step(simulation, vote, goal_time);
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
-  close_step(simulation);
+  close_step(simulation, end_time);
   simulation->node_updates += (double)simulation->nodes;
   if (ticks_would_pay(simulation, vote[VOTE_CLOSINGS], end_time >= goal_time)) start_ticks(simulation, end_time);
   return end_time;
@@ -167,6 +182,7 @@ bool simulation_step(Simulation *simulation, double goal_time) {
   add_traffic(simulation, 1);
   if (!agreed) return false;
   simulation->most_at_h_max = fmax(simulation->most_at_h_max, simulation->totals.nodes_at_h_max);
+  simulation->most_off_table = fmax(simulation->most_off_table, simulation->totals.nodes_off_table);
   simulation->time = end_time;
   simulation->step++;
   return true;

@@ -39,6 +39,8 @@ void change_totals(Simulation *simulation, const double change[TOTAL_SUMS], doub
   totals->absolute_momentum += change[TOTAL_ABSOLUTE_MOMENTUM];
   totals->mass += change[TOTAL_MASS];
   totals->nodes_at_h_max += change[TOTAL_AT_H_MAX];
+  totals->nodes_off_table += change[TOTAL_OFF_TABLE];
+  totals->potential += change[TOTAL_POTENTIAL];
   totals->least_gas_energy = fmin(0, -most_minus_gas_energy);
   simulation->external_work = change[TOTAL_WORK];
   simulation->energy_scale = fmax(simulation->energy_scale, totals->kinetic + totals->absolute_internal);
@@ -63,12 +65,13 @@ static void find_totals(Simulation *simulation, double *total, int count) {
 
 void update_totals(Simulation *simulation) { find_totals(simulation, (double[TOTAL_COUNT]){0}, TOTAL_COUNT); }
 
-void close_step(Simulation *simulation) {
+void close_step(Simulation *simulation, double time) {
   enum { SURVEY = TOTAL_COUNT, RANGE = SURVEY + SURVEY_COUNT, COUNT = RANGE + RANGE_COUNT };
   Outlook *outlook = &simulation->solver->outlook;
   double values[COUNT] = {0};
   begin_phase(simulation, first_phase(simulation));
   neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
+  apply_outer_forces(simulation, simulation->fields.nodes, simulation->dt, time);
   if (simulation->executor->options.precision == PRECISION_MIXED)
     start_ranges(simulation, simulation->fields.nodes, values + RANGE);
   find_totals(simulation, values, COUNT);

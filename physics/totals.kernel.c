@@ -1,6 +1,6 @@
 // Sums and ranges over all nodes.
 #include "kernels/node_loop.h"
-#include "physics/hydro.h"
+#include "physics/material/response.h"
 
 // What a node has booked counts as if it had closed, but for the fall since.
 KERNEL_FN void add_books(const HydroView *hydro, Nodes n, real mass, real *value) {
@@ -33,6 +33,8 @@ KERNEL_FN void node_totals(const HydroView *hydro, Nodes n, real *value) {
   value[TOTAL_ABSOLUTE_MOMENTUM] = mass * real_sqrt(speed_squared);
   value[TOTAL_AT_H_MAX] =
       keep(less_equal(load(field[INVERSE_H], n), broadcast(hydro->inverse_h_min * (1 + 1e-12))), broadcast(1));
+  value[TOTAL_OFF_TABLE] = hydro->features & TABLES ? count_off_table(hydro, n) : zero();
+  value[TOTAL_POTENTIAL] = hydro->features & GRAVITATION ? mass * load(field[POTENTIAL_ENERGY], n) : zero();
   if (hydro->features & TICKING) add_books(hydro, n, mass, value);
 }
 REDUCTION_KERNEL(sum_totals, HydroView, node_totals, TOTAL_SUMS, TOTAL_COUNT - TOTAL_SUMS)
@@ -41,6 +43,7 @@ KERNEL_FN void ranges(const HydroView *hydro, Nodes n, real *value) {
   value[RANGE_H] = 1 / load(hydro->field.of[INVERSE_H], n);
   value[RANGE_INVERSE_H] = load(hydro->field.of[hydro->features & ASPH ? LARGEST_INVERSE_H : INVERSE_H], n);
   value[RANGE_SPEED] = load(hydro->field.of[SOUND_SPEED], n) + vec_sum(vec_abs(load_vec(hydro->field.of[VELOCITY], n)));
+  if (hydro->features & GRAVITATION) value[RANGE_SPEED] += load(hydro->field.of[FALL_RATE], n) * value[RANGE_H];
   value[RANGE_DENSITY] = load(hydro->field.of[DENSITY], n), value[RANGE_MINUS_DENSITY] = -value[RANGE_DENSITY];
 }
 REDUCTION_KERNEL(find_ranges, HydroView, ranges, 0, RANGE_COUNT)

@@ -9,7 +9,8 @@
 #define COUNT_KEY "*"
 
 // Every key of any other kind of section is free.
-static const char *const fixed_kinds[] = {"run", "domain", "hydro", "material", "region", "source", "output", NULL};
+static const char *const fixed_kinds[] = {"run",    "domain", "gravity", "hydro", "material",
+                                          "region", "source", "output",  NULL};
 
 // What the setting comes to, however it was typed.
 static const char *meaning_of(const Setting *setting) {
@@ -71,6 +72,7 @@ static bool keeps_lines(Deck *deck, char *earlier, bool only_given, const char *
 
 // Defaults follow other keys, so a key that the deck gives is the likelier cause.
 bool deck_keeps_settings(Deck *deck, const char *earlier, const char *checkpoint_path) {
+  if (!strstr(earlier, "\ngravity\t") && !keeps_count(deck, "gravity", "0", checkpoint_path)) return false;
   return keeps_lines(deck, deck_format(deck, "%s", earlier), true, checkpoint_path) &&
          keeps_lines(deck, deck_format(deck, "%s", earlier), false, checkpoint_path);
 }

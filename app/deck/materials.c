@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "app/deck/settings.h"
+#include "app/deck/table_file.h"
+#include "physics/material/eos.h"
 
 static void read_eos(Section *section, Material *self) {
   self->eos = deck_keyword(section, "eos", eos_names, REQUIRED_KEYWORD);
@@ -12,6 +14,7 @@ static void read_eos(Section *section, Material *self) {
     constants[i] = deck_number(section, keys[i].name, keys[i].fallback, (Range){above, INFINITY, true});
     if (strcmp(keys[i].name, "rho0") == 0) self->rho0 = constants[i];
   }
+  if (self->eos == EOS_table) read_table_file(section, self);
   LIMIT_KEYS(READ_KEY)
 }
 
@@ -59,7 +62,7 @@ static Material read_material(Section *section, const Settings *settings) {
   read_strength(section, &material);
   read_damage(section, settings->domain.dimension, &material);
 
-  bool condensed = eos_info(material.eos).condensed || material.strength != STRENGTH_NONE;
+  bool condensed = material_is_condensed(&material) || material.strength != STRENGTH_NONE;
   bool chosen_for_all = deck_entry(deck_section(section->deck, "hydro"), "density_update") != NULL;
   DensityUpdate usual = condensed && !chosen_for_all ? DENSITY_INTEGRATE : settings->hydro.density_update;
   material.density_update = deck_keyword(section, "density_update", density_update_names, (int)usual);
@@ -75,18 +78,40 @@ bool deck_has_solids(Deck *deck) {
   return false;
 }
 
+int material_with_file_id(const Settings *settings, double id) {
+  for (int m = 0; m < settings->material_count; m++) {
+    const Material *material = &settings->materials[m];
+    for (int k = 0; k < material->file_id_count; k++) {
+      if (material->file_ids[k] == id) return m;
+    }
+  }
+  return -1;
+}
+
+static void read_file_ids(Section *section, const Settings *earlier, Material *self) {
+  self->file_ids = deck_list(section, "file_id", ANY_NUMBER, &self->file_id_count);
+  for (int k = 0; k < self->file_id_count && deck_check_whole(section, "file_id", self->file_ids[k]); k++) {
+    const int other = material_with_file_id(earlier, self->file_ids[k]);
+    if (other >= 0)
+      deck_fail(section, "file_id", "%.16g is also that of '%s'", self->file_ids[k],
+                read_material_names(section->deck)[other]);
+  }
+}
+
 void read_materials(Deck *deck, Settings *settings) {
   int count = deck_count(deck, "material");
   if (count == 0) fail(deck->status, STATUS_BAD_INPUT, "%s: the deck needs a [material NAME] section", deck->path);
   Material *materials = deck_allocate(deck, (size_t)count * sizeof *materials);
+  settings->materials = materials;
   Section *section = NULL;
   for (int i = 0; i < count; i++) {
     section = deck_next(deck, "material", section);
     if (i == MAX_MATERIALS) deck_fail(section, NULL, "a deck may have at most %d materials", MAX_MATERIALS);
     materials[i] = read_material(section, settings);
+    read_file_ids(section, settings, &materials[i]);
+    if (i > 0) materials[i].table_start = materials[i - 1].table_start + materials[i - 1].table_size;
+    if (i < MAX_MATERIALS) settings->material_count++;  // later readers run even after a failure
   }
-  settings->materials = materials;
-  settings->material_count = count < MAX_MATERIALS ? count : MAX_MATERIALS;  // later readers run even after a failure
 }
 
 const char *const *read_material_names(Deck *deck) {

@@ -60,6 +60,25 @@ static void read_stepping(Section *section, Stepping usual, Stepping *self) {
   if (self->dt_min > self->dt_max) deck_fail(section, "dt_min", "exceeds dt_max, %g", self->dt_max);
 }
 
+// Images would need Ewald's sum, and in fewer dimensions a node is a rod or a sheet.
+static void refuse_self_gravity(Section *section, const Domain *domain) {
+  const char *remedy = "set self = false to keep only the point mass";
+  if (domain->dimension < 3)
+    deck_fail(section, NULL, "self-gravity needs dimension = 3, but it is %d; %s", domain->dimension, remedy);
+  for (int axis = 0; axis < 3; axis++) {
+    const int face = domain->lo_face[axis] != FACE_OPEN ? domain->lo_face[axis] : domain->hi_face[axis];
+    if (face != FACE_OPEN)
+      deck_fail(section, NULL, "self-gravity needs an open boundary, but along %c it is %s; %s", "xyz"[axis],
+                face_names[face], remedy);
+  }
+}
+
+static void read_gravitation(Section *section, const Domain *domain, Gravitation *self) {
+  GRAVITY_KEYS(READ_KEY)
+  deck_vector(section, "point_center", domain->dimension, (double[3]){0}, self->point_center);
+  if (self->self) refuse_self_gravity(section, domain);
+}
+
 Settings read_settings(Deck *deck) {
   Section *run = deck_section(deck, "run");
   deck_require(run, "dimension");
@@ -67,6 +86,8 @@ Settings read_settings(Deck *deck) {
   Settings settings = {0};
   settings.domain = read_domain(deck_section(deck, "domain"), dimension);
   deck_vector(deck_section(deck, "domain"), "gravity", dimension, (double[3]){0}, settings.gravity);
+  Section *gravity = deck_next(deck, "gravity", NULL);
+  if (gravity) read_gravitation(gravity, &settings.domain, &settings.gravitation);
   read_hydro(deck_section(deck, "hydro"), dimension, &settings.hydro);
   read_materials(deck, &settings);
   read_stepping(run, scheme_stepping(&settings), &settings.stepping);

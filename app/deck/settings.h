@@ -4,7 +4,7 @@
 #include "kernels/executor.h"
 #include "physics/settings.h"
 
-// From [run], [domain], [hydro] and every [material]. The materials last as long as the deck.
+// From [run], [domain], [gravity], [hydro] and every [material]. The materials last as long as the deck.
 Settings read_settings(Deck *deck);
 
 // From [execution]. What the command line has set wins.
@@ -21,6 +21,9 @@ bool deck_has_solids(Deck *deck);
 
 // The domain and [hydro] must have been read.
 void read_materials(Deck *deck, Settings *settings);
+
+// The material whose `file_id` has this number, or -1.
+int material_with_file_id(const Settings *settings, double id);
 
 // In deck order, up to a NULL.
 const char *const *read_material_names(Deck *deck);

@@ -10,8 +10,8 @@
 
 enum { MAX_DECK_BYTES = 1 << 20, MAX_SECTIONS_OF_KIND = 10000, MAX_KEYS_OF_SECTION = 10000 };
 
-static const char *const section_kinds[] = {"material", "region",    "source", "constants", "run", "domain",
-                                            "hydro",    "execution", "output", "verify",    NULL};
+static const char *const section_kinds[] = {"material", "region", "source",    "constants", "run",    "domain",
+                                            "gravity",  "hydro",  "execution", "output",    "verify", NULL};
 enum { NAMED_KINDS = 3 };  // the first of the list
 
 static char *trim(char *text) {

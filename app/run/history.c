@@ -6,9 +6,9 @@
 
 #include "app/run/folder.h"
 
-static const char heading[] =
-    "step,time,dt,dt_limit,kinetic_energy,internal_energy,total_energy,momentum_x,momentum_y,momentum_z,"
-    "external_work,energy_error\n";
+#define COLUMNS                                                                                         \
+  "step,time,dt,dt_limit,kinetic_energy,internal_energy,total_energy,momentum_x,momentum_y,momentum_z," \
+  "external_work,energy_error"
 
 // Of the file's first bytes, as many as it has. They are also written to `copy`, unless that is NULL.
 static Checksum read_start(const char *path, uint64_t bytes, FILE *copy) {
@@ -42,7 +42,9 @@ static bool write_row(History *history, const char *row, Status *status) {
   return false;
 }
 
-bool history_open(History *history, const char *folder, Checksum kept, Status *status) {
+bool history_open(History *history, const char *folder, Checksum kept, bool has_potential, Status *status) {
+  const char *heading = has_potential ? COLUMNS ",potential_energy\n" : COLUMNS "\n";
+  history->has_potential = has_potential;
   SafeFile *target = &history->target;
   if (!safe_file_name(target, folder, HISTORY_FILE, "", status)) return false;
   history->file = fopen(target->temporary, "w");
@@ -60,13 +62,15 @@ bool history_open(History *history, const char *folder, Checksum kept, Status *s
 
 bool history_append(History *history, const Simulation *simulation, Status *status) {
   const Totals *totals = &simulation->totals;
-  char work[64] = "";
+  char work[64] = "", potential[32] = "";
+  if (history->has_potential) snprintf(potential, sizeof potential, ",%.17g", totals->potential);
   if (history->has_work)
     snprintf(work, sizeof work, ",%.17g,%.17g", simulation->external_work, simulation_energy_error(simulation));
   char row[512];
-  snprintf(row, sizeof row, "%" PRId64 ",%.17g,%.17g,%s,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g%s\n", simulation->step,
+  snprintf(row, sizeof row, "%" PRId64 ",%.17g,%.17g,%s,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g%s%s\n", simulation->step,
            simulation->time, simulation->dt, simulation->dt_limit, totals->kinetic, totals->internal,
-           totals->kinetic + totals->internal, totals->momentum[0], totals->momentum[1], totals->momentum[2], work);
+           totals->kinetic + totals->internal + totals->potential, totals->momentum[0], totals->momentum[1],
+           totals->momentum[2], work, potential);
   return write_row(history, row, status);
 }
 

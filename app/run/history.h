@@ -10,14 +10,15 @@ typedef struct {
   FILE *file;
   SafeFile target;
   Checksum written;
-  bool has_work;  // false for a continued file that began without the last two columns
+  bool has_work;  // false for a continued file that began without external_work and energy_error
+  bool has_potential;
 } History;
 
 // Whether the folder's history starts with the bytes that a checkpoint saw.
 bool history_starts_with(const char *folder, Checksum seen);
 
 // Starts a new file: with the `kept` bytes of the folder's history or, if they are none, with the heading.
-bool history_open(History *history, const char *folder, Checksum kept, Status *status);
+bool history_open(History *history, const char *folder, Checksum kept, bool has_potential, Status *status);
 bool history_append(History *history, const Simulation *simulation, Status *status);
 
 // Waits until the rows are on the disk.

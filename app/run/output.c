@@ -54,7 +54,8 @@ static void prepare_folder(Output *output, const Checkpoint *restart, bool overw
   kept.inputs = output->inputs;
   // Files that seem another run's may be the checkpoint's own past, which a restart would not make again.
   if (folder_clear(problem->folder, problem->name, kept, overwrite && (!restart || kept.continued), status))
-    history_open(&output->history, problem->folder, kept.history ? restart->history : (Checksum){0}, status);
+    history_open(&output->history, problem->folder, kept.history ? restart->history : (Checksum){0},
+                 problem->settings.gravitation.constant > 0, status);
 }
 
 bool output_open(Output *output, const Checkpoint *restart, bool overwrite) {

@@ -27,11 +27,18 @@ bool sickness_check(Simulation *simulation, Warnings *warnings) {
   const bool sound = simulation_examine(simulation);
   const Census *news = simulation->health.news;
   const Census gas = news[SYMPTOM_NEGATIVE_GAS], step = news[SYMPTOM_COLLAPSED_STEP], debt = news[SYMPTOM_DEBT];
-  if (!gas.count && !step.count && !debt.count) return is_ok(simulation->executor->status);
+  const Census off = news[SYMPTOM_OFF_TABLE];
+  if (!off.count && !gas.count && !step.count && !debt.count) return is_ok(simulation->executor->status);
   char when[80];
   snprintf(when, sizeof when, "in step %" PRId64 ", at time %g", simulation->step, simulation->time);
   const char *cure = cure_for_instability(simulation);
   if (gas.count) warn(warnings, NEGATIVE_GAS, gas.count, when, gas.worst, gas.id, cure_for_negative_gas(simulation));
+  if (off.count) {
+    warn(warnings,
+         "%lld of the nodes are off their material's table %s; the thinnest has density %.3g, at ID %llu. Their "
+         "pressure is clamped to that at its edge. Check the units, or use a wider table",
+         off.count, when, off.worst, off.id);
+  }
   if (step.count) {
     warn(warnings,
          "the time step has collapsed %s: %lld of the nodes ask for less than 1/%g of an earlier step of %.3g; the "
@@ -58,6 +65,8 @@ void sickness_conclude(Simulation *simulation, const Settings *given, Warnings *
   const Census gas = simulation_negative_gas(simulation);
   if (gas.count)
     warn(warnings, NEGATIVE_GAS, gas.count, "at the end", gas.worst, gas.id, cure_for_negative_gas(simulation));
+  const double off_table = fmax(simulation->most_off_table, simulation->totals.nodes_off_table);
+  if (off_table > 0) warn(warnings, "up to %.0f of the nodes at once were off their material's table", off_table);
   // Every lone drop or fragment reaches the default h_max, which harms only a density that is summed.
   if (simulation->most_at_h_max > 0 && (given->hydro.h_max > 0 || any_material_has(given, TRAIT_SUMMED))) {
     warn(warnings,

@@ -43,16 +43,16 @@ static bool is_longest_side(const NodeFile *file, const Domain *domain) {
 static void warn_of_box(const Setup *setup, const Region *region) {
   const NodeFile *file = region->file;
   const Domain *domain = &setup->settings->domain;
-  if (region->takes_space || is_longest_side(file, domain)) return;
+  if (region->takes_space || (region_copies(region) == 1 && is_longest_side(file, domain))) return;
   for (int axis = 0; axis < domain->dimension; axis++) {
-    const double side = file->sides[axis], period = domain->hi[axis] - domain->lo[axis];
+    const double side = file->sides[axis] * (double)region->copies[axis], period = domain->hi[axis] - domain->lo[axis];
     const bool others_may_fill = setup->region_count > 1 && side < period;
     if (domain->lo_face[axis] != FACE_PERIODIC || !(side > 0) || others_may_fill || agree(side, period, SAME_LENGTH))
       continue;
     warn(&setup->deck->warnings,
-         "%s: the domain's period along %c is %g, but %s, so the nodes may not join up across the faces; set lo and "
+         "%s: the domain's period along %c is %g, but %s%s, so the nodes may not join up across the faces; set lo and "
          "hi in [domain] to match",
-         file->path, "xyz"[axis], period, file -> box);
+         file->path, "xyz"[axis], period, file -> box, region_copies(region) > 1 ? ", before `repeat`" : "");
     return;
   }
 }
@@ -60,7 +60,7 @@ static void warn_of_box(const Setup *setup, const Region *region) {
 // A lattice with nodes on both faces has that layer twice. Nodes that drifted out of a box may span more than it.
 static void warn_of_overlap(const Region *region, const Domain *domain) {
   const NodeFile *file = region->file;
-  if (region->takes_space || file->material_names) return;
+  if (region->takes_space || file->material_names || region_copies(region) > 1) return;
   for (int axis = 0; axis < domain->dimension; axis++) {
     const double span = file->hi[axis] - file->lo[axis], period = domain->hi[axis] - domain->lo[axis];
     const double excess = (span - period) / region->spacing;

@@ -69,22 +69,25 @@ static bool fill_node(void *context, int64_t site, Node *node) {
   for (const Source *source = setup->sources; source < setup->sources + setup->source_count; source++) {
     if (source_covers(source, domain, node->position)) node->energy += source->specific_energy;
   }
-  region_jitter(filling->region, domain, site, node->position);
+  region_jitter(filling->region, domain, site, node);
   drop_unmodelled(filling, node);
   store_node(filling, node);
   return true;
 }
 
-// Different files have different ranges of IDs. Of the regions that read the one at fault, the last is named.
+// Different files, and places, have different ranges of IDs. Of the regions that read the one at fault, the last is
+// named.
 static void refuse_id(const Setup *setup, uint64_t id) {
   for (int index = setup->region_count - 1; index >= 0; index--) {
     const Region *region = &setup->regions[index];
     if (!region->file || id < region->id_offset + region->file->least_id ||
-        id > region->id_offset + region->file->greatest_id)
+        id > region->id_offset + region_greatest_id(region))
       continue;
     deck_fail(region->section, "file",
-              "ParticleIDs in %s: duplicate ID %" PRIu64 "; the file repeats it, or two regions take that node",
-              region->file->path, id - region->id_offset);
+              "ParticleIDs in %s: duplicate ID %" PRIu64
+              "; the file repeats it, or two regions take that node with no shift between them",
+              region->file->path,
+              region->file->least_id + (id - region->id_offset - region->file->least_id) % region_ids_apart(region));
   }
 }
 

@@ -8,6 +8,8 @@
 typedef struct {
   uint64_t id;         // as its file has it; 0 in a lattice
   double position[3];  // before jitter
+  double cell[3];      // in a lattice, the position before move_to
+  double swelling;     // the factor by which that changed the spacing
   double velocity[3];
   double mass, energy, material, fixed_velocity;
   double stress[6], plastic_strain, damage;

@@ -5,20 +5,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "app/deck/settings.h"
 #include "kernels/lanes.h"
 
 // In mean smoothing lengths. From a smaller guess, the length would not settle in the rounds that it has.
 #define LEAST_GUESS 1e-5
-
-bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor visitor, void *context) {
-  if (region->file) return node_file_visit(region->file, first, end, visitor, context);
-  for (int64_t cell = first; cell < end; cell++) {
-    Node node = {0};
-    lattice_position(&region->lattice, cell, node.position);
-    if (!visitor(context, cell, &node)) return false;
-  }
-  return true;
-}
 
 static bool refuse_value(const Region *region, const char *key, const char *cause, const double position[3]) {
   return deck_fail(region->section, key, "%s at x, y, z = %g, %g, %g", cause, position[0], position[1], position[2]);
@@ -31,6 +22,22 @@ static void evaluate(const Region *region, const char *key, Expression *expressi
     if (!isfinite(values[i])) refuse_value(region, key, "the value is not a finite number", position);
     to[i] = values[i];
   }
+}
+
+// move_to need have no value at a cell that `where` would leave out.
+bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor visitor, void *context) {
+  if (region->file) return placing_visit_copies(region, first, end, visitor, context);
+  for (int64_t cell = first; cell < end; cell++) {
+    Node node = {0};
+    lattice_position(&region->lattice, cell, node.cell);
+    memcpy(node.position, node.cell, sizeof node.cell);
+    if (region->move_to && !placing_move(region, node.cell, node.position)) {
+      if (region->where && expression_evaluate(region->where, node.cell, 0)[0] == 0) continue;
+      return refuse_value(region, "move_to", "the value is not a finite number", node.cell);
+    }
+    if (!visitor(context, cell, &node)) return false;
+  }
+  return true;
 }
 
 bool region_fills(const Region *region, const Domain *domain, const double position[3]) {
@@ -53,13 +60,15 @@ static double face_slack(const Region *region, const Domain *domain, int axis) {
 bool region_wrap(const Region *region, const Settings *settings, Node *node) {
   const Domain *domain = &settings->domain;
   bool moved = false;
-  for (int axis = 0; region->file && axis < domain->dimension; axis++) {
+  for (int axis = 0; (region->file || region->move_to) && axis < domain->dimension; axis++) {
     const double support = kernel_extent(settings->hydro.kernel) * region_mean_h(region, settings);
     const double x = node->position[axis], lo = domain->lo[axis], hi = domain->hi[axis];
     const double slack = face_slack(region, domain, axis), beyond = fmax(lo - x, x - hi);
     const bool on_or_inside = x >= lo - slack && x <= hi + slack;
-    if (domain->lo_face[axis] != FACE_PERIODIC || on_or_inside || beyond > fmin(support, (hi - lo) / 4)) continue;
-    node->position[axis] += x < lo ? hi - lo : lo - hi;
+    const bool is_put = region->move_to || region->shift[axis] != 0;
+    if (domain->lo_face[axis] != FACE_PERIODIC || on_or_inside || (!is_put && beyond > fmin(support, (hi - lo) / 4)))
+      continue;
+    node->position[axis] -= (hi - lo) * floor((x - lo) / (hi - lo));
     moved = true;
   }
   return moved;
@@ -77,20 +86,26 @@ static void check_faces(const Region *region, const Domain *domain, const Node *
       deck_fail(region->section, "file", "Coordinates in %s: %s, %g to %g: %c = %.9g at ID %" PRIu64 "; %s",
                 region->file->path, cause, lo, hi, "xyz"[axis], x, node -> id, region -> file -> box);
     } else {
-      refuse_value(region, below ? "lo" : "hi", cause, node->position);
+      refuse_value(region, region->move_to ? "move_to" : below ? "lo" : "hi", cause, node->position);
     }
   }
 }
 
-static bool set_material(const Region *region, Node *node) {
-  int material = region->material;
-  if (material == BY_NAME && node->material >= 0 && node->material < MAX_MATERIALS)
+static bool set_material(const Region *region, const Settings *settings, Node *node) {
+  int material = region->material == FROM_FILE ? material_with_file_id(settings, node->material) : region->material;
+  if (material < 0 && region->named_materials && node->material >= 0 && node->material < MAX_MATERIALS)
     material = region->named_materials[(int)node->material];
   if (material >= 0) {
     node->material = material;
     return true;
   }
   const char *name = region->file->material_names;
+  if (!name) {
+    return deck_fail(region->section, "file",
+                     "MaterialID in %s: %.16g, at ID %" PRIu64
+                     ", is no material's file_id; add it to one, or set this region's material",
+                     region->file->path, node->material, node->id);
+  }
   for (int i = 0; i < node->material && *name; name++) i += *name == '\n';
   return deck_fail(region->section, "file",
                    "MaterialID in %s: %g, at ID %" PRIu64
@@ -99,19 +114,36 @@ static bool set_material(const Region *region, Node *node) {
                    region->file->path, node->material, node->id, (int)strcspn(name, "\n"), name);
 }
 
+static void spread_over_moved_cell(const Region *region, Node *node) {
+  const double volume = placing_moved_volume(region, node->cell, (double[3]){0});
+  node->density = node->mass / volume;
+  node->swelling = pow(volume / region->lattice.cell_volume, 1.0 / expression_count(region->move_to));
+  if (!isnormal(node->density)) refuse_value(region, "move_to", "it leaves no finite volume to the cell", node->cell);
+}
+
 static void set_density(const Region *region, Node *node) {
+  node->swelling = 1;
   if (!region->density) return;
-  evaluate(region, "density", region->density, node->position, &node->density);
-  if (node->density <= 0) refuse_value(region, "density", "must be greater than 0, but is not", node->position);
+  const double *place = region->file ? node->position : node->cell;
+  evaluate(region, "density", region->density, place, &node->density);
+  if (node->density <= 0) refuse_value(region, "density", "must be greater than 0, but is not", place);
   if (region->file) return;
   node->mass = node->density * region->lattice.cell_volume;
-  if (!isnormal(node->mass))
-    refuse_value(region, "density", "the node's mass is too large or too small", node->position);
+  if (!isnormal(node->mass)) refuse_value(region, "density", "the node's mass is too large or too small", place);
+  if (region->move_to) spread_over_moved_cell(region, node);
+}
+
+static void set_velocity(const Region *region, Node *node) {
+  if (region->velocity) evaluate(region, "velocity", region->velocity, node->position, node->velocity);
+  if (!region->add_velocity) return;
+  double added[3] = {0};
+  evaluate(region, "add_velocity", region->add_velocity, node->position, added);
+  for (int axis = 0; axis < 3; axis++) node->velocity[axis] += added[axis];
 }
 
 // A run can leave cold gas with an energy a little below 0, and its snapshots must still load.
 static void check_file_energy(const Region *region, const Material *material, const Node *node) {
-  if (node->energy >= 0 || eos_info(material->eos).condensed || region->file->material_names) return;
+  if (node->energy >= 0 || material_is_condensed(material) || region->file->material_names) return;
   deck_fail(region->section, "file", "InternalEnergy in %s: a gas cannot have the negative value %g, at ID %" PRIu64,
             region->file->path, node->energy, node->id);
 }
@@ -120,7 +152,7 @@ static void set_energy(const Region *region, const Material *material, Node *nod
   const char *key = region->energy ? "energy" : "pressure";
   double given = 0;
   evaluate(region, key, region->energy ? region->energy : region->pressure, node->position, &given);
-  if (given < 0 && !eos_info(material->eos).condensed)
+  if (given < 0 && !material_is_condensed(material))
     refuse_value(region, key, "a gas cannot have the negative value", node->position);
   if (region->pressure && node->density == 0) {
     node->pressure = given, node->energy = 0;
@@ -131,20 +163,20 @@ static void set_energy(const Region *region, const Material *material, Node *nod
 }
 
 static void guess_length(const Region *region, const Settings *settings, Node *node) {
-  const double mean = 1 / region_mean_h(region, settings);
+  const double mean = 1 / (region_mean_h(region, settings) * node->swelling);
   if (node->inverse_h == 0 || (region->caps_lengths && node->inverse_h < mean)) node->inverse_h = mean;
   node->inverse_h = fmin(node->inverse_h, mean / LEAST_GUESS);
 }
 
 bool region_evaluate(const Region *region, const Settings *settings, Node *node) {
-  if (!set_material(region, node)) return false;
+  if (!set_material(region, settings, node)) return false;
   const Material *material = &settings->materials[(int)node->material];
   check_faces(region, &settings->domain, node);
-  guess_length(region, settings, node);
   node->fixed_velocity = region->fixed_velocity;
   node->pressure = NAN;
-  if (region->velocity) evaluate(region, "velocity", region->velocity, node->position, node->velocity);
+  set_velocity(region, node);
   set_density(region, node);
+  guess_length(region, settings, node);
   if (region->energy || region->pressure) {
     set_energy(region, material, node);
   } else if (region->file) {
@@ -164,12 +196,12 @@ static double keep_inside(const Domain *domain, int axis, double x) {
   return x;
 }
 
-void region_jitter(const Region *region, const Domain *domain, int64_t site, double position[3]) {
+void region_jitter(const Region *region, const Domain *domain, int64_t site, Node *node) {
   uint64_t bits = scramble(scramble(scramble(region->seed) + (uint64_t)region->index) + (uint64_t)site);
   for (int axis = 0; axis < domain->dimension; axis++) {
     bits = scramble(bits);
     double between_plus_and_minus_one = (double)(bits >> 11) * 0x1p-52 - 1;
-    double move = region->jitter * region->cell_size[axis] * between_plus_and_minus_one;
-    position[axis] = keep_inside(domain, axis, position[axis] + move);
+    double move = region->jitter * (region->cell_size[axis] * node->swelling) * between_plus_and_minus_one;
+    node->position[axis] = keep_inside(domain, axis, node->position[axis] + move);
   }
 }

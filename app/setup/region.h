@@ -31,16 +31,19 @@ typedef struct {
   NodeFile *file;  // NULL for a lattice
   Lattice lattice;
   int64_t sites;
-  double lo[3], hi[3];           // infinite where a file's region gives none
+  double lo[3], hi[3];           // infinite where a file's region gives none; with move_to, around the moved cells
   double cell_size[3], spacing;  // for a file, the mean spacing
   bool takes_space;              // from earlier regions
 
-  int material;          // or BY_NAME
+  int material;          // or FROM_FILE
   int *named_materials;  // the deck's material for each of a snapshot's, or -1
   bool fixed_velocity;
   double jitter;
   uint64_t seed;
   Expression *where, *density, *pressure, *energy, *velocity;  // NULL if not given
+  Expression *move_to, *add_velocity;                          // the same
+  double shift[3];
+  int64_t copies[3];  // of a file
 
   // Set by setup_count.
   bool overlapped;  // by the box of a later region
@@ -53,7 +56,7 @@ typedef struct {
   bool caps_lengths;  // at the mean smoothing length, since the file's are far too large
 } Region;
 
-enum { BY_NAME = -1 };
+enum { FROM_FILE = -1 };
 
 // Errors go to the deck's status, here and below.
 Region region_read(Section *section, int index, const Settings *settings, Ranks *ranks, bool opens_file);
@@ -64,7 +67,8 @@ bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor 
 // Whether the point is inside the region's box and passes its `where`.
 bool region_fills(const Region *region, const Domain *domain, const double position[3]);
 
-// Brings a file's node back from just beyond a periodic face. Returns whether it moved.
+// Brings a node back across a periodic face: a file's from just beyond, and one that the deck has put there. Returns
+// whether it moved.
 bool region_wrap(const Region *region, const Settings *settings, Node *node);
 
 // The smoothing length that suits the region's spacing.
@@ -76,4 +80,27 @@ static inline double region_mean_h(const Region *region, const Settings *setting
 bool region_evaluate(const Region *region, const Settings *settings, Node *node);
 
 // Moves a node by an amount that depends on the region, its seed and the site alone, within the closed faces.
-void region_jitter(const Region *region, const Domain *domain, int64_t site, double position[3]);
+void region_jitter(const Region *region, const Domain *domain, int64_t site, Node *node);
+
+static inline int64_t region_copies(const Region *region) {
+  return region->copies[0] * region->copies[1] * region->copies[2];
+}
+
+// From one copy of a file to the next; and the greatest of the last copy.
+static inline uint64_t region_ids_apart(const Region *region) {
+  return region->file->greatest_id - region->file->least_id + 1;
+}
+static inline uint64_t region_greatest_id(const Region *region) {
+  return region->file->greatest_id + (region_copies(region) - 1) * region_ids_apart(region);
+}
+
+// placing.c. The first reads the keys of a file's region, and the second sets its sites once the file is open.
+void placing_read_file(Region *region, int dimension);
+void placing_count_copies(Region *region, const Domain *domain, const Ranks *ranks);
+bool placing_visit_copies(const Region *region, int64_t first, int64_t end, NodeVisitor visitor, void *context);
+// By move_to. Returns whether the place is finite.
+bool placing_move(const Region *region, const double from[3], double to[3]);
+// Also gives the moved cell's width along each axis.
+double placing_moved_volume(const Region *region, const double cell[3], double width[3]);
+// Sets lo and hi. All ranks call it together.
+bool placing_find_moved_box(Region *region, const Domain *domain, Ranks *ranks);

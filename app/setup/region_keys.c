@@ -13,6 +13,8 @@ static void read_lattice(Region *region, const Domain *domain, const Ranks *rank
   region->spacing = domain->dimension == 1 ? volume : (domain->dimension == 2 ? sqrt(volume) : cbrt(volume));
   region->takes_space = true;
   deck_require(region->section, "density");
+  region->move_to = deck_expression(region->section, "move_to", domain->dimension, VARIABLES_SPACE);
+  for (int axis = 0; region->move_to && axis < 3; axis++) region->lo[axis] = -INFINITY, region->hi[axis] = INFINITY;
 }
 
 // A file's nodes may lie beyond the domain, so a side that the deck leaves out is no limit, and --check shows none.
@@ -26,21 +28,23 @@ static void read_file_box(Region *region, int dimension) {
     deck_vector(section, has_lo ? "lo" : "hi", dimension, NULL, has_lo ? region->lo : region->hi);
   }
   region->takes_space = has_lo || has_hi || region->where;
+  placing_read_file(region, dimension);
 }
 
 static void read_file(Region *region, const char *name, const Settings *settings, Ranks *ranks) {
   Section *section = region->section;
-  deck_exclude(section, "file", "nodes"), deck_exclude(section, "file", "lattice");
+  deck_exclude(section, "file", "nodes"), deck_exclude(section, "file", "lattice"),
+      deck_exclude(section, "file", "move_to");
   read_file_box(region, settings->domain.dimension);
   const size_t length = strlen(name);
   const bool quoted = length > 1 && strchr("\"'", name[0]) && name[length - 1] == name[0];
   region->file = node_file_open(section, quoted ? deck_format(section->deck, "%.*s", (int)length - 2, name + 1) : name,
                                 settings, ranks);
   if (!is_ok(section->deck->status)) return;
-  region->sites = region->file->rows;
+  placing_count_copies(region, &settings->domain, ranks);
   region->spacing = node_file_spacing(region->file);
   for (int axis = 0; axis < 3; axis++) region->cell_size[axis] = region->spacing;
-  if (region->file->without_velocity && !region->velocity)
+  if (region->file->without_velocity && !region->velocity && !region->add_velocity)
     warn(&section->deck->warnings, "%s has no Velocities, so its nodes start at rest", region->file->path);
 }
 
@@ -62,11 +66,20 @@ static void read_material(Region *region, const Settings *settings) {
   const NodeFile *file = region->file;
   const char *const *names = read_material_names(deck);
   const bool has_names = file && file->material_names;
-  const int fallback = settings->material_count == 1 ? 0 : (has_names ? BY_NAME : REQUIRED_KEYWORD);
+  bool is_mapped = has_names;
+  for (int m = 0; file && m < settings->material_count; m++) is_mapped |= settings->materials[m].file_id_count > 0;
+  if (file && !is_mapped && settings->material_count > 1 && file->least_material != file->greatest_material &&
+      !deck_entry(region->section, "material")) {
+    deck_fail(
+        region->section, "material",
+        "this key is required, but missing; or give each material its file_id, for %s has MaterialIDs from %g to %g",
+        file->path, file->least_material, file->greatest_material);
+  }
+  const int fallback = settings->material_count == 1 ? 0 : (is_mapped ? FROM_FILE : REQUIRED_KEYWORD);
   region->material = deck_keyword(region->section, "material", names, fallback);
   if (!file || !is_ok(deck->status)) return;
-  if (has_names && region->material == BY_NAME) {
-    region->named_materials = match_names(deck, file->material_names, names);
+  if (region->material == FROM_FILE) {
+    if (has_names) region->named_materials = match_names(deck, file->material_names, names);
   } else if (file->least_material != file->greatest_material) {
     warn(&deck->warnings, "%s holds several materials, and %s makes all its nodes '%s'", file->path,
          region->section->title, names[region->material]);
@@ -76,7 +89,7 @@ static void read_material(Region *region, const Settings *settings) {
 // An energy that is not a number spoils any pressure that uses it.
 static bool pressure_ignores_energy(Material material) {
   material.pressure_min = -INFINITY;
-  return material_pressure(&material, 1, NAN) == material_pressure(&material, 1, 0);
+  return !material.table && material_pressure(&material, 1, NAN) == material_pressure(&material, 1, 0);
 }
 
 static void check_heat_keys(const Region *region, const Material *material) {
@@ -111,7 +124,7 @@ Region region_read(Section *section, int index, const Settings *settings, Ranks 
   if (file && !opens_file) {
     read_file_box(&region, settings->domain.dimension);
     region.material = deck_keyword(section, "material", read_material_names(section->deck),
-                                   settings->material_count == 1 ? 0 : BY_NAME);
+                                   settings->material_count == 1 ? 0 : FROM_FILE);
     return region;
   }
   if (file) {
@@ -122,9 +135,10 @@ Region region_read(Section *section, int index, const Settings *settings, Ranks 
   }
   if (settings->material_count > 0) read_material(&region, settings);
   if (!is_ok(section->deck->status)) return region;
-  for (int i = 0; i < (region.named_materials ? MAX_MATERIALS : 1); i++) {
-    const int material = region.named_materials ? region.named_materials[i] : region.material;
-    if (material >= 0) check_heat_keys(&region, &settings->materials[material]);
+  for (int m = 0; m < settings->material_count; m++) {
+    bool may_have = region.material == m || (region.material == FROM_FILE && settings->materials[m].file_id_count > 0);
+    for (int i = 0; region.named_materials && i < MAX_MATERIALS; i++) may_have |= region.named_materials[i] == m;
+    if (may_have) check_heat_keys(&region, &settings->materials[m]);
   }
   return region;
 }

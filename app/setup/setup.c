@@ -123,7 +123,10 @@ static bool count_and_share(const Setup *setup, Region *region) {
 static uint64_t file_id_offset(const Setup *setup, const Region *region, uint64_t greatest_so_far) {
   const NodeFile *file = region->file;
   for (const Region *earlier = setup->regions; earlier < region; earlier++) {
-    if (earlier->file && strcmp(earlier->file->part_paths[0], file->part_paths[0]) == 0) return earlier->id_offset;
+    bool same_nodes = earlier->file && strcmp(earlier->file->part_paths[0], file->part_paths[0]) == 0;
+    for (int axis = 0; axis < 3; axis++)
+      same_nodes &= earlier->shift[axis] == region->shift[axis] && earlier->copies[axis] == region->copies[axis];
+    if (same_nodes) return earlier->id_offset;
   }
   return file->least_id > greatest_so_far ? 0 : greatest_so_far + 1 - file->least_id;
 }
@@ -135,7 +138,7 @@ static bool assign_ids(Setup *setup) {
     for (Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
       if ((region->file == NULL) != lattices) continue;
       region->id_offset = lattices ? greatest : file_id_offset(setup, region, greatest);
-      const uint64_t last = lattices ? (uint64_t)region->nodes : region->file->greatest_id;
+      const uint64_t last = lattices ? (uint64_t)region->nodes : region_greatest_id(region);
       if (greatest == UINT64_MAX || last > UINT64_MAX - region->id_offset)
         return deck_fail(region->section, NULL, "a file's ParticleIDs leave no room in 64 bits for this region's");
       if (region->id_offset + last > greatest) greatest = region->id_offset + last;
@@ -145,6 +148,9 @@ static bool assign_ids(Setup *setup) {
 }
 
 bool setup_count(Setup *setup) {
+  for (Region *region = setup->regions + 1; region < setup->regions + setup->region_count; region++) {
+    if (region->move_to && !placing_find_moved_box(region, &setup->settings->domain, setup->ranks)) return false;
+  }
   for (Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
     region->overlapped = is_overlapped(setup, region);
     if (!is_filtered(region) && !region->overlapped) {
@@ -192,7 +198,7 @@ bool setup_survey(Setup *setup) {
     if (!ranks_agree(setup->ranks)) return false;  // so that any count of ranks reports the same first fault
     if (!region->file) continue;
     ranks_reduce(setup->ranks, &survey.cells_claimed, 1, 0);
-    region->caps_lengths = survey.cells_claimed > MOST_CELLS_CLAIMED * (double)region->file->rows;
+    region->caps_lengths = survey.cells_claimed > MOST_CELLS_CLAIMED * (double)region->sites;
   }
   for (int i = 0; i < setup->source_count; i++) source_settle(&setup->sources[i], setup->ranks);
   return is_ok(setup->deck->status);

@@ -2,14 +2,15 @@
 
 #include <string.h>
 
+#include "app/verify/evrard.h"
 #include "app/verify/noh.h"
 #include "app/verify/piston.h"
 #include "app/verify/riemann.h"
 #include "app/verify/sedov.h"
 
-static const char *const solution_names[] = {"none", "riemann", "noh", "sedov", "piston", NULL};
-static const ExactSolution *const solutions[] = {NULL, &riemann_solution, &noh_solution, &sedov_solution,
-                                                 &piston_solution};
+static const char *const solution_names[] = {"none", "riemann", "noh", "sedov", "piston", "evrard", NULL};
+static const ExactSolution *const solutions[] = {
+    NULL, &riemann_solution, &noh_solution, &sedov_solution, &piston_solution, &evrard_solution};
 
 static double material_constant(const Material *material, const char *name, double absent) {
   const ModelKey *keys = eos_info(material->eos).keys;

@@ -12,10 +12,10 @@ KERNEL_FN real limit_compression(const Material *material, real density) {
   return limit(density, material->rho0 * material->compression_min, material->rho0 * material->compression_max);
 }
 
-KERNEL_FN Thermo equation_of_state(const Material *material, real density, real energy) {
+KERNEL_FN Thermo equation_of_state(const Material *material, const double *constants, real density, real energy) {
   Thermo state = thermo(zero(), zero());
 #define EOS_CASE(name) \
-  case EOS_##name: state = name(material->eos_constants, density, energy); break;
+  case EOS_##name: state = name(constants, density, energy); break;
   switch (material->eos) {
     EQUATIONS_OF_STATE(EOS_CASE)
     default: break;

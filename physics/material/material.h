@@ -1,6 +1,7 @@
 // What a material is, and what host code may ask of it.
 #pragma once
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "physics/keys.h"
@@ -89,7 +90,10 @@ typedef enum {
 typedef struct {
   int eos;  // index into eos_names
   double eos_constants[MAX_MODEL_KEYS];
-  double rho0;  // 0 if the equation of state has none
+  double rho0;                     // 0 if the equation of state has none
+  const double *table;             // on the host, in place of those constants; or NULL
+  size_t table_start, table_size;  // among all the tables' numbers, which is where kernels find it
+  bool tabulates_gas;
   LIMIT_KEYS(KEY_MEMBER)
   DensityUpdate density_update;
 
@@ -105,8 +109,12 @@ typedef struct {
   double transverse_size;  // the cross-section in 1-D, the thickness in 2-D, and 1 in 3-D
 
   unsigned traits;
+
+  const double *file_ids;  // on the host: the MaterialIDs of files that stand for it
+  int file_id_count;
 } Material;
 
+bool material_is_condensed(const Material *material);
 unsigned material_traits(const Material *material);
 
 // A gas that barely stiffens as it is compressed, such as an isothermal one.

@@ -30,10 +30,11 @@ KERNEL_FN Form form_of(const Args *args) {
 #define PLAIN (CUBIC_KERNELS | BY_PRECISION(0, COMPATIBLE))
 #define FLAT (QUINTIC_KERNELS | LIMITED_VISCOSITY | CONDUCTION | COMPATIBLE)
 #define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE | COMPATIBLE)
-#define FREE (ANY_COMPATIBLE | CONDUCTION | KNOWN_KERNELS | BALSARA)
+#define FREE (ANY_COMPATIBLE | CONDUCTION | GRAVITATION | KNOWN_KERNELS | BALSARA)
 #define FAST_FORMS(DO) \
   DO(sph, PLAIN | CONDUCTION, 0) \
   DO(balsara, PLAIN | CONDUCTION | BALSARA, 0) \
+  DO(star, PLAIN | CONDUCTION | GRAVITATION, 0) \
   DO(lean, CUBIC_KERNELS | BALSARA, 0) \
   DO(plain, 0, FREE) \
   DO(switched, ANY_SWITCH, FREE) \
@@ -43,6 +44,7 @@ KERNEL_FN Form form_of(const Args *args) {
   DO(asph, FLAT | ASPH, 0) \
   DO(liquid, FLAT | CONJUGATE, 0) \
   DO(liquid_3d, CUBIC_KERNELS | CONDUCTION | COMPATIBLE | CONJUGATE, 0) \
+  DO(planet, CUBIC_KERNELS | CONDUCTION | GRAVITATION | COMPATIBLE | CONJUGATE | MIXTURE, 0) \
   DO(mixture, FLAT | CONJUGATE | MIXTURE, 0) \
   DO(solid, SOLID, 0) \
   DO(brittle, SOLID | DAMAGEABLE, 0) \
@@ -117,7 +119,7 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
     to_b->xsph_velocity = vec_scale(weight, force.v);
   }
   if (form & CONDUCTION) {
-    const real heat = conduction_term(form, &force, &a->end, &b->end, a->thermal, b->thermal);
+    const real heat = conduction_term(form, pair, &force, &a->end, &b->end, a->thermal, b->thermal);
     to_a->conduction_rate += b->end.mass * heat;
     to_b->conduction_rate -= a->end.mass * heat;
   }

@@ -3,7 +3,7 @@
 #include "physics/ticks/lag.h"
 
 #define PASS kick_pass
-#define SHARES END_SHARES, ENERGY, ACCELERATION, HALF_AGE, STATE_LAG, PUSH_RATE, WANTED_RATE
+#define SHARES END_SHARES, ENERGY, ACCELERATION, GRAVITY, HALF_AGE, STATE_LAG, PUSH_RATE, WANTED_RATE
 #define READS MATERIAL
 #define WRITES IMPULSE, HEAT, WORK, FALL_WORK, CLOSING_RATE, VISCOUS_PRESSURE
 typedef PassArgs Args;
@@ -41,8 +41,10 @@ KERNEL_FN Form form_of(const Args *args) { return force_form(args->hydro.feature
 #define SOLID (CUBIC_KERNELS | LIMITED_VISCOSITY | STRENGTH | TENSILE_CORRECTION | CONJUGATE)
 #define FAST_FORMS(DO) \
   DO(sph, CUBIC_KERNELS | CONDUCTION, 0) \
-  DO(plain, 0, CONDUCTION | KNOWN_KERNELS | BALSARA) \
+  DO(star, CUBIC_KERNELS | CONDUCTION | GRAVITATION, 0) \
+  DO(plain, 0, CONDUCTION | GRAVITATION | KNOWN_KERNELS | BALSARA) \
   DO(flat, FLAT, 0) \
+  DO(disc, FLAT | GRAVITATION, 0) \
   DO(solid, SOLID, 0)
 // clang-format on
 
@@ -97,7 +99,7 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *own, c
   sum->lagged_impulse = vec_add_scaled(sum->lagged_impulse, lag * size, direction);
   real power = form & OBLIQUE_FORCE ? vec_dot(force.v, force.a.oblique) : vec_dot(force.v, pair.s.x) * force.a.radial;
   if (form & CONDUCTION)
-    power -= conduction_unit(hydro) * conduction_term(form, &force, &a, &b, own->thermal, other->thermal);
+    power -= conduction_unit(hydro) * conduction_term(form, pair, &force, &a, &b, own->thermal, other->thermal);
   sum->work -= weight * power;
   sum->crack_work += weight * force.a.crack_work;
   sum->half_viscosity = real_max(force.a.half_viscosity, sum->half_viscosity);
@@ -117,7 +119,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   add_to_component(field[IMPULSE], 2, n, sum->impulse.z);
   add_to_component(field[HEAT], 0, n, sum->work + free * vec_dot(moment, load_vec(field[ACCELERATION], n)));
   add_to_component(field[WORK], 0, n, sum->work + sum->crack_work);
-  add_to_component(field[FALL_WORK], 0, n, free * vec_dot(moment, vec_broadcast(hydro->gravity)));
+  add_to_component(field[FALL_WORK], 0, n, free * vec_dot(moment, gravity_at(hydro, n)));
   store(field[VISCOUS_PRESSURE], n, 2 * density * (density * sum->half_viscosity));
   const real limit = sum->partner_rate * broadcast(1.0 / MOST_STEP_RATIO);
   store_where(less(load(field[CLOSING_RATE], n), limit), field[CLOSING_RATE], n, limit);

@@ -24,8 +24,9 @@ typedef struct {
 KERNEL_FN Form force_form(Features features) {
   const Features materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
   const Features switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
+  const Features signal = features & CONDUCTION ? GRAVITATION : 0;
   return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | TENSILE_CORRECTION | STRENGTH |
-                                 DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | materials));
+                                 DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | materials | signal));
 }
 
 // The members that follow the position, the mass and the velocity.

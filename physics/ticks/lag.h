@@ -10,7 +10,7 @@ typedef struct {
 
 KERNEL_FN void record_lag(Record *r, Lag *lag) { record_real(r, &lag->time), record_vec(r, &lag->acceleration); }
 
-#define LAG_SHARES WITH(LAGGED, STATE_LAG), WITH(LAGGED, ACCELERATION)
+#define LAG_SHARES WITH(LAGGED, STATE_LAG), WITH(LAGGED, ACCELERATION), WITH(LAGGED, GRAVITY)
 KERNEL_FN Lag load_lag(const HydroView *hydro, int field, Nodes n) {
   const Lag lag = {load(hydro->field.of[field], n), applied_acceleration(hydro, n)};
   return lag;

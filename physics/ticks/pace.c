@@ -6,6 +6,7 @@
 #define COST_OF_CLOSING 1.3
 #define COST_OF_FRINGE 0.6
 #define COST_OF_TICK 200.0
+#define COST_IN_TREE 0.05  // of every node
 
 // The lead is the work that the ticks have saved lately, in global steps of all nodes. When it is spent, the run rests
 // from them for some steps.
@@ -14,7 +15,8 @@
 enum { STEPS_OF_REST = 32 };
 
 static double cost_of_tick(const Simulation *simulation, double closings, double fringe) {
-  return (COST_OF_CLOSING * closings + COST_OF_FRINGE * fringe + COST_OF_TICK) / (double)simulation->nodes;
+  return (COST_OF_CLOSING * closings + COST_OF_FRINGE * fringe + COST_OF_TICK) / (double)simulation->nodes +
+         (simulation->solver->constants.features & SELF_GRAVITY ? COST_IN_TREE : 0);
 }
 
 bool ticks_would_pay(Simulation *simulation, double closings, bool at_goal) {

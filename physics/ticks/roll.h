@@ -21,9 +21,9 @@ enum {
 
 typedef enum { SIFT_CLOSING, SIFT_WITH_FRINGE, SIFT_NONE_OUT } Sifting;
 
-#define ROLL_READS                                                                                                     \
-  ID, FIXED_VELOCITY, POSITION, VELOCITY, ACCELERATION, INVERSE_H, INVERSE_H_RATE, H_TENSOR, H_TENSOR_RATE, LAST_TIME, \
-      CLOSING_RATE
+#define ROLL_READS                                                                                                   \
+  ID, FIXED_VELOCITY, POSITION, VELOCITY, ACCELERATION, GRAVITY, INVERSE_H, INVERSE_H_RATE, H_TENSOR, H_TENSOR_RATE, \
+      LAST_TIME, CLOSING_RATE
 typedef struct {
   HydroView hydro;
   Tick tick;

@@ -5,10 +5,6 @@
 
 KERNEL_FN double midpoint(const RollArgs *args) { return args->tick.start + args->tick.length / 2; }
 
-KERNEL_FN Vec along_path(Vec x, Vec v, Vec a, real time) {
-  return vec_add_scaled(x, time, vec_add_scaled(v, 0.5 * time, a));
-}
-
 // A sleeper whose path crosses a wall waits there.
 KERNEL_FN Vec within_walls(const Domain *domain, Vec x) {
   real of[] = {x.x, x.y, x.z};
@@ -27,11 +23,6 @@ KERNEL_FN Vec within_periods(const Domain *domain, Vec x) {
     of[axis] -= period * real_floor((of[axis] - domain->lo[axis]) * (1 / period));
   }
   return vec(of[0], of[1], of[2]);
-}
-
-KERNEL_FN Vec position_at_age(const HydroView *hydro, Nodes n, real age) {
-  const View *field = hydro->field.of;
-  return along_path(load_vec(field[POSITION], n), load_vec(field[VELOCITY], n), applied_acceleration(hydro, n), age);
 }
 
 // Before its limits. With ASPH, it is the least eigenvalue of H.

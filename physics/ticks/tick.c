@@ -123,6 +123,13 @@ static void kick(Simulation *simulation, Tick tick) {
   run_stages(simulation, WHEN_KICKING, AT_TRIAL, tick.length);
 }
 
+// So that the tree finds the nodes that have closed where they are.
+static void return_places(Simulation *simulation) {
+  Solver *solver = simulation->solver;
+  const bool is_place[FIELD_LIST_CAPACITY] = {[POSITION] = true, [INVERSE_H] = true, [LAST_TIME] = true};
+  order_scatter(&solver->neighbors.order, solver->nodes, &simulation->fields, is_place, solver->ticks.closing);
+}
+
 // Returns whether their states are finite.
 static bool close_steps(Simulation *simulation, Tick tick, Tally *tally) {
   Solver *solver = simulation->solver;
@@ -136,6 +143,8 @@ static bool close_steps(Simulation *simulation, Tick tick, Tally *tally) {
   NodeSet closed = solver->all;
   closed.fields = solver->nodes;
   ghosts_enforce_faces(&solver->neighbors.ghosts, &closed, closing, unused);
+  if ((solver->constants.features & SELF_GRAVITY) && solver->nodes != &simulation->fields) return_places(simulation);
+  apply_outer_forces(simulation, closing, tick.length, tick.end);
   begin_phase(simulation, PHASE_TIME_STEP);
   start_ranges(simulation, closing, tally->range);
   cast_votes(simulation, closing, tally->vote);
@@ -167,6 +176,12 @@ static void note_level(Simulation *simulation, double time, bool in_order) {
   if (ticks_are_behind(ticks) || ticks->fastest == 0) stop_ticks(ticks);
 }
 
+// A sleeper's potential is that of an earlier time, so until all close the potential energy is what the others leave.
+static void infer_potential(const Simulation *simulation, double change[TOTAL_SUMS]) {
+  change[TOTAL_POTENTIAL] =
+      change[TOTAL_WORK] - simulation->external_work - change[TOTAL_KINETIC] - change[TOTAL_INTERNAL];
+}
+
 static void take_stock(Simulation *simulation, Tally *tally, double time, bool in_order) {
   Ranks *ranks = simulation->executor->ranks;
   Ticks *ticks = &simulation->solver->ticks;
@@ -187,6 +202,7 @@ static void take_stock(Simulation *simulation, Tally *tally, double time, bool i
   if (tally->closings == (double)simulation->nodes) {
     note_level(simulation, time, in_order);
   } else {
+    if (simulation->solver->constants.features & GRAVITATION) infer_potential(simulation, tally->change);
     change_totals(simulation, tally->change, tally->minus_gas_energy);
   }
 }

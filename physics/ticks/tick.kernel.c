@@ -41,16 +41,18 @@ KERNEL_FN void predict_node_matter(const TickArgs *args, Nodes n) {
 }
 NODE_KERNEL(predict_matter, TickArgs, predict_node_matter)
 
-// Also gives the work of gravity and of grips, less what the books held of it.
+// Also gives the work of uniform gravity and of grips, less what the books held of it.
 KERNEL_FN real close_motion(const HydroView *hydro, Nodes n, real span, Vec impulse, real *work) {
   const View *field = hydro->field.of;
   const real free = freedom(hydro, n);
-  const Vec start = load_vec(field[VELOCITY], n), fall = vec_scale(free * span, vec_broadcast(hydro->gravity));
+  const Vec start = load_vec(field[VELOCITY], n), fall = vec_scale(free * span, gravity_at(hydro, n));
   const Vec drift = vec_add_scaled(start, 0.5 * span, applied_acceleration(hydro, n));
   const Vec x = vec_add_scaled(load_vec(field[POSITION], n), span, drift);
   const Vec kicked = vec_add_scaled(start, free, impulse), v = vec_add(kicked, fall);
-  *work = load(field[MASS], n) *
-          (0.5 * vec_dot(fall, vec_add(kicked, v)) - load(field[FALL_WORK], n) - (1 - free) * vec_dot(start, impulse));
+  real fall_work = 0.5 * vec_dot(fall, vec_add(kicked, v)) - load(field[FALL_WORK], n);
+  if (hydro->features & GRAVITATION)  // whose own work is no outside work
+    fall_work = span * vec_dot(drift, vec_sub(vec_scale(free, gravity_at(hydro, n)), load_vec(field[GRAVITY], n)));
+  *work = load(field[MASS], n) * (fall_work - (1 - free) * vec_dot(start, impulse));
   store_vec(field[POSITION], n, x), store_vec(field[VELOCITY], n, v), store_vec(field[POSITION_RATE], n, drift);
   store_vec(field[ACCELERATION], n, vec_scale(1 / span, impulse));
   return vec_sum(x) + vec_sum(v);

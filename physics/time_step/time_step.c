@@ -3,9 +3,9 @@
 #include "physics/solver.h"
 #include "physics/terms/switches.h"
 
-static const char *const limit_names[LIMIT_COUNT] = {"sound",        "viscosity",     "divergence",      "stress",
-                                                     "acceleration", "pair_velocity", "viscous_damping", "conduction",
-                                                     "approach",     "speed"};
+static const char *const limit_names[LIMIT_COUNT] = {
+    "sound",           "viscosity",  "divergence", "stress",  "acceleration", "pair_velocity",
+    "viscous_damping", "conduction", "approach",   "gravity", "speed"};
 
 // The integral of |w'| over the support; or, for the viscosity, of |w'| mu / u.
 static double slope_integral(const KernelTable *kernel, int dimension, bool viscous) {
@@ -44,6 +44,7 @@ static VoteArgs vote_args(Simulation *simulation) {
   args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
   args.factor[LIMIT_PAIR_VELOCITY] = args.factor[LIMIT_SPEED] = courant;
   args.factor[LIMIT_DIVERGENCE] = 1 / stepping->cfl;
+  args.factor[LIMIT_GRAVITY] = 1.6 / stepping->cfl;
   if (stepping->dt_acceleration > 0) args.factor[LIMIT_ACCELERATION] = 1 / (stepping->cfl * stepping->dt_acceleration);
   // No CFL number lifts these three. The last keeps cold bodies from passing through each other between two searches.
   args.factor[LIMIT_VISCOUS_DAMPING] = solver->viscous_bound;

@@ -12,6 +12,7 @@ typedef enum {
   LIMIT_VISCOUS_DAMPING,
   LIMIT_CONDUCTION,
   LIMIT_APPROACH,
+  LIMIT_GRAVITY,
   LIMIT_SPEED,  // counts only if nothing else limits the step
   LIMIT_COUNT
 } Limit;
@@ -35,5 +36,5 @@ typedef struct {
 } VoteArgs;
 #define VOTE_READS                                                                                                  \
   VELOCITY, ACCELERATION, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED, STRESS, VISCOUS_PRESSURE, DIVERGENCE, \
-      PAIR_RATE, SUPPORT_COUNT
+      PAIR_RATE, SUPPORT_COUNT, FALL_RATE
 DECLARE_REDUCTION(vote_on_step, VoteArgs)

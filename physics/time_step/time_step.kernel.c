@@ -21,6 +21,7 @@ KERNEL_FN void vote(const VoteArgs *args, Nodes n, real *value) {
   rate[LIMIT_PAIR_VELOCITY] = load(field[PAIR_RATE], n);
   rate[LIMIT_APPROACH] = real_max(vec_norm(vec_sub(v, vec_broadcast(args->frame_velocity))) * inverse_h,
                                   real_sqrt(args->fall * inverse_h));
+  rate[LIMIT_GRAVITY] = args->hydro.features & GRAVITATION ? load(field[FALL_RATE], n) : zero();
   rate[LIMIT_SPEED] = speed * inverse_h;
 
   real greatest = zero();

@@ -41,7 +41,8 @@ static const struct {
 static void test_each_regime(void **state) {
   (void)state;
   for (size_t k = 0; k < sizeof references / sizeof *references; k++) {
-    const Thermo found = equation_of_state(references[k].material, references[k].density, references[k].energy);
+    const Thermo found = equation_of_state(references[k].material, references[k].material->eos_constants,
+                                           references[k].density, references[k].energy);
     assert_near(found.pressure, references[k].pressure, 1e-12 * fabs(references[k].pressure));
     assert_near(found.sound_speed_squared, references[k].speed_squared, 1e-12 * references[k].speed_squared);
   }
@@ -63,7 +64,7 @@ static void test_limits(void **state) {
   limited.rho0 = 2, limited.compression_min = 0.5, limited.compression_max = 1.5;
   const double densities[][3] = {{0.2, 1, -1.5}, {1.5, 1.5, -0.75}, {2.5, 2.5, 0.75}, {9, 3, 1.5}};
   for (int k = 0; k < 4; k++) {
-    const Response response = response_of(&limited, (SolidState){.density = densities[k][0]});
+    const Response response = response_of(&limited, limited.eos_constants, (SolidState){.density = densities[k][0]});
     assert_near(response.density, densities[k][1], 1e-15);
     assert_near(response.pressure, densities[k][2], 1e-15);
     assert_near(material_pressure(&limited, densities[k][0], 0), densities[k][2], 1e-15);
@@ -113,7 +114,7 @@ static void test_sound_speed_is_the_slope_of_the_pressure(void **state) {
     for (int trial = 0; trial < 1000; trial++) {
       const double density = constant[0] * (0.4 + 1.2 * uniform(&seed)), energy = 0.3 * uniform(&seed);
       const double slope = adiabatic_slope(material, density, energy);
-      const double speed_squared = equation_of_state(material, density, energy).sound_speed_squared;
+      const double speed_squared = equation_of_state(material, constant, density, energy).sound_speed_squared;
       if (!(fabs(speed_squared - fmax(slope, least)) <= 1e-7 * (1 + fabs(slope))))
         fail_msg("%s: c^2 is %.10g and the slope %.10g at %g, %g", eos_names[material->eos], speed_squared, slope,
                  density, energy);
@@ -122,7 +123,7 @@ static void test_sound_speed_is_the_slope_of_the_pressure(void **state) {
     assert_true(stable_states > 300);
     tested |= 1U << material->eos;
   }
-  assert_int_equal(tested, (1U << EOS_COUNT) - 1);
+  assert_int_equal(tested | 1U << EOS_table, (1U << EOS_COUNT) - 1);  // a table states its own speeds
 }
 
 int main(void) {

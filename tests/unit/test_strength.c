@@ -57,9 +57,12 @@ static void test_sound_is_longitudinal_and_cracks_carry_no_tension(void **state)
   Material solid = constant;  // P = 3 mu about a density of 2
   solid.eos = EOS_linear_polynomial, solid.eos_constants[0] = 2, solid.eos_constants[2] = 3,
   solid.pressure_min = -INFINITY;
-  assert_near(response_of(&solid, (SolidState){.density = 2}).sound_speed_squared, (3 + 0.6) / 2, 1e-15);
-  assert_near(response_of(&solid, (SolidState){.density = 1, .damage = 0.25}).pressure, -1.125, 1e-15);
-  assert_near(response_of(&solid, (SolidState){.density = 3, .damage = 0.25}).pressure, 1.5, 1e-15);
+  assert_near(response_of(&solid, solid.eos_constants, (SolidState){.density = 2}).sound_speed_squared, (3 + 0.6) / 2,
+              1e-15);
+  assert_near(response_of(&solid, solid.eos_constants, (SolidState){.density = 1, .damage = 0.25}).pressure, -1.125,
+              1e-15);
+  assert_near(response_of(&solid, solid.eos_constants, (SolidState){.density = 3, .damage = 0.25}).pressure, 1.5,
+              1e-15);
 }
 
 static void assert_same_tensor(Sym found, Sym expected, double tolerance) {
