@@ -24,6 +24,12 @@ KERNEL_FN Vec position_at_age(const HydroView *hydro, Nodes n, real age) {
   return along_path(load_vec(field[POSITION], n), load_vec(field[VELOCITY], n), applied_acceleration(hydro, n), age);
 }
 
+// With [gravity], whose work is no outside work: what uniform gravity adds, or what a grip takes away.
+KERNEL_FN Vec outside_acceleration(const HydroView *hydro, Nodes n, Vec by_pairs) {
+  const Vec held = vec_sub(vec_of(zero()), vec_add(by_pairs, load_vec(hydro->field.of[GRAVITY], n)));
+  return vec_choose(positive(freedom(hydro, n)), vec_broadcast(hydro->gravity), held);
+}
+
 // Of a node's step that has just ended with a step or tick of this length.
 KERNEL_FN real closed_span(const HydroView *hydro, Nodes n, double length) {
   return hydro->features & TICKING ? 2 * load(hydro->field.of[HALF_AGE], n) + length : broadcast(length);

@@ -20,10 +20,14 @@ KERNEL_FN real advance_motion(const AdvanceArgs *args, Nodes n, real *work) {
   const real tau = broadcast(args->how.tau);
   const Vec start = load_vec(from[VELOCITY], n), applied = applied_acceleration(&args->hydro, n);
   Vec external = vec_sub(applied, load_vec(from[ACCELERATION], n));
-  if (args->hydro.features & GRAVITATION) external = vec_sub(external, load_vec(from[GRAVITY], n));
+  if (args->hydro.features & GRAVITATION)
+    external = outside_acceleration(&args->hydro, n, load_vec(from[ACCELERATION], n));
   *work = tau * load(from[MASS], n) * vec_dot(vec_add_scaled(start, 0.5 * tau, applied), external);
 
-  const Vec motion = args->how.drifts_with_velocity ? start : load_vec(from[POSITION_RATE], n);
+  Vec motion = args->how.drifts_with_velocity ? start : load_vec(from[POSITION_RATE], n);
+  // So that a node falls just as far as gravity's work says.
+  if ((args->hydro.features & GRAVITATION) && args->how.drift == args->how.tau)
+    motion = vec_add_scaled(start, 0.5 * tau, applied);
   const Vec x = vec_add_scaled(load_vec(from[POSITION], n), broadcast(args->how.drift), motion),
             v = vec_add_scaled(start, tau, applied);
   store_vec(to[POSITION], n, x), store_vec(to[VELOCITY], n, v);

@@ -39,13 +39,16 @@ static Domain read_domain(Section *section, int dimension) {
   return domain;
 }
 
-static void read_hydro(Section *section, int dimension, Hydro *self) {
+static void read_hydro(Section *section, int dimension, bool has_gravity, Hydro *self) {
   Scheme scheme = deck_keyword(section, "scheme", scheme_names, SCHEME_sph);
   const bool has_solids = deck_has_solids(section->deck);
   KernelKind kernel =
       deck_keyword(section, "kernel", kernel_names, (int)scheme_info(scheme)->kernel(dimension, has_solids));
   *self = scheme_hydro(scheme, kernel, dimension, has_solids);
+  self->xsph &= !has_gravity;
   HYDRO_KEYS(UPDATE_KEY)
+  if (self->xsph && has_gravity)
+    deck_fail(section, "xsph", "it would lift nodes at no cost in energy, so it does not work with [gravity]");
   if (self->h_max > 0 && self->h_min > self->h_max) deck_fail(section, "h_min", "exceeds h_max, %g", self->h_max);
 }
 
@@ -88,7 +91,7 @@ Settings read_settings(Deck *deck) {
   deck_vector(deck_section(deck, "domain"), "gravity", dimension, (double[3]){0}, settings.gravity);
   Section *gravity = deck_next(deck, "gravity", NULL);
   if (gravity) read_gravitation(gravity, &settings.domain, &settings.gravitation);
-  read_hydro(deck_section(deck, "hydro"), dimension, &settings.hydro);
+  read_hydro(deck_section(deck, "hydro"), dimension, gravity != NULL, &settings.hydro);
   read_materials(deck, &settings);
   read_stepping(run, scheme_stepping(&settings), &settings.stepping);
   return settings;

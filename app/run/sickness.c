@@ -20,6 +20,10 @@ static const char *cure_for_instability(const Simulation *simulation) {
   if (settings->stepping.cfl > scheme_stepping(settings).cfl) return "Lower cfl in [run]";
   if (settings->hydro.strain_rate != STRAIN_RATE_CONJUGATE && any_material_has(settings, TRAIT_INTEGRATED))
     return "Set strain_rate = conjugate in [hydro], or lower cfl in [run]";
+  for (const Material *m = settings->materials; m < settings->materials + settings->material_count; m++) {
+    if ((m->traits & TRAIT_LIQUID) && m->rho0 > 0 && isfinite(m->pressure_min) && m->compression_min == 0)
+      return "Set compression_min in each liquid that has pressure_min, or try a lower cfl in [run]";
+  }
   return "Try a lower cfl in [run], the defaults of [hydro], or pressure_min in a material that is pulled apart";
 }
 

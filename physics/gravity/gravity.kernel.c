@@ -3,11 +3,6 @@
 #include "physics/advance.h"
 #include "physics/gravity/tree.h"
 
-KERNEL_FN real inverse_h_at_age(const HydroView *hydro, Nodes n, real age) {
-  if (!(hydro->features & ASPH)) return limit_inverse_h(hydro, predicted_inverse_h(hydro, n, age));
-  return load(hydro->field.of[INVERSE_H], n);
-}
-
 KERNEL_FN void place_source(const SourceArgs *args, Nodes n) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
@@ -16,7 +11,8 @@ KERNEL_FN void place_source(const SourceArgs *args, Nodes n) {
   if (hydro->features & TICKING) {
     const real age = args->time - load(field[LAST_TIME], n);
     x = position_at_age(hydro, n, age);
-    inverse_h = inverse_h_at_age(hydro, n, age);
+    if (!(hydro->features & FIXED_H))
+      inverse_h = limit_inverse_h(hydro, inverse_h * (1 - age * load(field[DIVERGENCE], n) / 3));
   }
   store_vec(args->sources, n, x);
   store_component(args->sources, SOURCE_INVERSE_E, n, inverse_h * (2 / hydro->kernel.extent));

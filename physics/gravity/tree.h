@@ -80,9 +80,8 @@ typedef struct {
   int nodes, copies;
   View sources, rows;
 } SourceArgs;
-#define SOURCE_READS                                                                                               \
-  ID, MASS, FIXED_VELOCITY, POSITION, VELOCITY, INVERSE_H, ACCELERATION, INVERSE_H_RATE, GRAVITY, SOFTENING_SHARE, \
-      LAST_TIME
+#define SOURCE_READS \
+  ID, MASS, FIXED_VELOCITY, POSITION, VELOCITY, INVERSE_H, ACCELERATION, DIVERGENCE, GRAVITY, SOFTENING_SHARE, LAST_TIME
 DECLARE_KERNEL(place_sources, SourceArgs)
 DECLARE_KERNEL(copy_sources_to_rows, SourceArgs)
 

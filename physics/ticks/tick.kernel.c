@@ -50,8 +50,7 @@ KERNEL_FN real close_motion(const HydroView *hydro, Nodes n, real span, Vec impu
   const Vec x = vec_add_scaled(load_vec(field[POSITION], n), span, drift);
   const Vec kicked = vec_add_scaled(start, free, impulse), v = vec_add(kicked, fall);
   real fall_work = 0.5 * vec_dot(fall, vec_add(kicked, v)) - load(field[FALL_WORK], n);
-  if (hydro->features & GRAVITATION)  // whose own work is no outside work
-    fall_work = span * vec_dot(drift, vec_sub(vec_scale(free, gravity_at(hydro, n)), load_vec(field[GRAVITY], n)));
+  if (hydro->features & GRAVITATION) fall_work = span * vec_dot(drift, outside_acceleration(hydro, n, vec_of(zero())));
   *work = load(field[MASS], n) * (fall_work - (1 - free) * vec_dot(start, impulse));
   store_vec(field[POSITION], n, x), store_vec(field[VELOCITY], n, v), store_vec(field[POSITION_RATE], n, drift);
   store_vec(field[ACCELERATION], n, vec_scale(1 / span, impulse));

@@ -27,6 +27,7 @@ class Timing:
     bytes_per_node: float
     report: dict[str, Any] = field(default_factory=dict)  # empty for SWIFT
     baseline: "Timing | None" = None  # of the same run by another build, straight afterwards
+    norms: tuple[float, ...] = ()  # SWIFT's, where they are measured
 
 
 Contestant = Callable[[Path], Timing]

@@ -14,6 +14,7 @@ from benchmark.tables import print_columns, speed_cells
 
 STIR = ROOT / "inputs" / "stir.deck"
 SEDOV = ROOT / "inputs" / "sedov.deck"
+EVRARD = ROOT / "inputs" / "evrard.deck"
 CONTRAST = Path(__file__).with_name("contrast.deck")
 
 # The errors of SWIFT's default scheme (commit 8a8f0d794) on the Sedov deck, by nodes an edge.
@@ -48,6 +49,7 @@ def print_heading(options: Namespace) -> None:
     length = counted(options.steps, "step") if options.steps else "whole process"
     team = workers(options.ranks, options.threads)
     size = f"about {options.nodes}" if options.problem == "decks" else f"{options.size}^3"
+    size = f"a ball cut from {size}" if options.problem == "evrard" else size
     print(f"{options.problem}: {size} nodes, {length}, {team}, median of {options.repeats}")
 
 
@@ -110,6 +112,31 @@ def sedov(options: Namespace, scratch: Path) -> Timings:
     else:
         print(f"SWIFT's errors are recorded only for the sizes {sorted(SWIFT_NORMS)}")
     return timings
+
+
+def evrard(options: Namespace, scratch: Path) -> Timings:
+    ours = {run.name: run for run in rows(options, EVRARD)}
+    timings, peers = race(options, ours, swift.evrard_settings(options.size, options.swift_cells), scratch)
+    median = {name: statistics.median(run.process_seconds for run in runs) for name, runs in timings.items()}
+    table = [["", "seconds", *(f"sooner than {peer}" for peer in peers), "steps", *NORMS]]
+    for name, (run, *_) in timings.items():
+        norms = run.norms or [run.report["verify"][key]["value"] for key in NORMS]
+        ratios = [f"{median[peer] / median[name]:.2f}" for peer in peers]
+        table.append([name, f"{median[name]:.2f}", *ratios, str(run.steps), *(f"{norm:.3g}" for norm in norms)])
+    print_heading(options)
+    print_columns(table)
+    return timings
+
+
+def gravity(options: Namespace, scratch: Path) -> Timings:
+    """With --phases, the walk's cost stands beside that of a step without gravity."""
+    jittered = ("run.time_steps=global", "region.ball.jitter=0.2", "output.snapshots=false")
+    groups = []
+    for still in rows(options, STIR):
+        run = replace(still, deck=EVRARD, baseline=None, overrides=(*jittered, *still.overrides)).unverified(scratch)
+        larger = replace(run, size=round(run.size * 10 ** (1 / 3)))
+        groups.append({"evrard": run, "10 times the nodes": larger, "stir": still})
+    return compare_with_first(options, groups, scratch)
 
 
 def ticks(options: Namespace, scratch: Path) -> Timings:

@@ -1,5 +1,6 @@
 """Times SWIFT on our nodes, with its best settings."""
 
+import json
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -27,7 +28,7 @@ Scheduler:
   max_top_level_cells: {settings.cells}
 Snapshots:
   basename: snapshot
-  time_first: {never!r}
+  time_first: {first_snapshot!r}
   delta_time: {never!r}
 Statistics:
   time_first: {never!r}
@@ -40,8 +41,21 @@ SPH:
   CFL_condition: {settings.cfl}
 InitialConditions:
   file_name: ../initial.hdf5
-  periodic: 1
+  periodic: {periodic}
 """
+# Those of SWIFT's own example of the collapse, but for a wider softening, which lengthens its steps.
+# A box with open faces must hold every particle to the end.
+GRAVITY = """\
+Gravity:
+  eta: 0.025
+  MAC: adaptive
+  theta_cr: 0.7
+  epsilon_fmm: 0.001
+  max_physical_baryon_softening: {settings.softening!r}
+PhysicalConstants:
+  G: 1
+"""
+OPEN_MARGIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,7 @@ class Settings:
     eta: float
     cfl: float
     global_steps: int | None  # or individual steps, up to the end time
+    softening: float = 0  # with self-gravity; it then also writes its last state, whose errors are measured
 
 
 def stir_settings(size: int, steps: int, cells: int | None) -> Settings:
@@ -66,6 +81,12 @@ def sedov_settings(cells: int | None) -> Settings:
     return Settings(end_time=0.05, dt_max=0.01, cells=cells or 8, eta=1.2348, cfl=0.1, global_steps=None)
 
 
+def evrard_settings(size: int, cells: int | None) -> Settings:
+    """The softening is the spacing at the centre."""
+    softening = (2 / size) ** 1.5
+    return Settings(0.8, dt_max=0.05, cells=cells or 4, eta=1.2348, cfl=0.2, global_steps=None, softening=softening)
+
+
 def contestants(binaries: list[str], settings: Settings, ours: Run, scratch: Path) -> dict[str, Contestant]:
     if not binaries:
         return {}
@@ -73,11 +94,11 @@ def contestants(binaries: list[str], settings: Settings, ours: Run, scratch: Pat
         check_vector_loops(binary)
     # A child's peak size starts from its parent's, so keep h5py and the nodes out of this process.
     with ProcessPoolExecutor(max_workers=1) as worker:
-        nodes = worker.submit(write_nodes, ours, scratch).result()
+        nodes = worker.submit(write_nodes, ours, scratch, OPEN_MARGIN if settings.softening else 0).result()
     names = [Path(binary).name for binary in binaries]
     if len(set(names)) < len(names):
         names = binaries
-    timer = partial(time_swift, settings, ours.threads, nodes)
+    timer = partial(time_swift, settings, ours, nodes)
     return {name: partial(timer, binary) for name, binary in zip(names, binaries, strict=True)}
 
 
@@ -88,7 +109,7 @@ def check_vector_loops(binary: str) -> None:
         sys.exit(f"{binary} is SWIFT's gadget2 scheme without its vector loops, or stripped of their names")
 
 
-def write_nodes(ours: Run, scratch: Path) -> int:
+def write_nodes(ours: Run, scratch: Path, margin: float) -> int:
     """Turns our first snapshot into SWIFT's initial conditions, and returns the node count."""
     import h5py  # only a comparison with SWIFT needs it
 
@@ -101,22 +122,48 @@ def write_nodes(ours: Run, scratch: Path) -> int:
         for name in ("Velocities", "Masses", "InternalEnergy", "ParticleIDs"):
             target[f"PartType0/{name}"] = nodes[name][:]
         # SWIFT's box starts at 0.
-        target["PartType0/Coordinates"] = nodes["Coordinates"][:] - source["Header"].attrs["DomainMin"]
+        target["PartType0/Coordinates"] = nodes["Coordinates"][:] - source["Header"].attrs["DomainMin"] + margin
+        target["Header"].attrs["BoxSize"] += 2 * margin
         target["PartType0/SmoothingLength"] = nodes["SmoothingLength"][:] / CUBIC_SUPPORT
         return len(nodes["Masses"])
 
 
-def time_swift(settings: Settings, threads: int, nodes: int, binary: str, folder: Path) -> Timing:
-    (folder / "run.yml").write_text(PARAMETERS.format(settings=settings, never=2 * settings.end_time))
+def errors_of_collapse(snapshot: Path, curve: dict[str, list[float]]) -> list[float]:
+    """The norms of inputs/evrard.deck, against the curve of our run's exact.json."""
+    import h5py
+    import numpy as np
+
+    with h5py.File(snapshot) as file:
+        nodes = file["PartType0"]
+        x = nodes["Coordinates"][:] - file["Header"].attrs["BoxSize"] / 2
+        r = np.linalg.norm(x, axis=1)
+        found = [nodes["Densities"][:], np.sum(nodes["Velocities"][:] * x, axis=1) / r, nodes["Pressures"][:]]
+    exact = [np.interp(r, curve["distance"], curve[name]) for name in ("density", "velocity", "pressure")]
+    return [float(error) for error in np.abs(np.subtract(found, exact))[:, (r > 0.02) & (r < 0.8)].mean(axis=1)]
+
+
+def measure_collapse(ours: Run, folder: Path) -> tuple[float, ...]:
+    replace(ours, size=8).time_alone(folder)
+    curve = json.loads((folder / "output" / "exact.json").read_text())["curve"]
+    with ProcessPoolExecutor(max_workers=1) as worker:
+        return tuple(worker.submit(errors_of_collapse, max(folder.glob("snapshot_*.hdf5")), curve).result())
+
+
+def time_swift(settings: Settings, ours: Run, nodes: int, binary: str, folder: Path) -> Timing:
+    falls, never = settings.softening > 0, 2 * settings.end_time
+    first_snapshot = settings.end_time if falls else never
+    parameters = PARAMETERS.format(settings=settings, never=never, first_snapshot=first_snapshot, periodic=int(not falls))
+    (folder / "run.yml").write_text(parameters + GRAVITY.format(settings=settings) * falls)
     steps = settings.global_steps
     stepping = f"--steps={steps}" if steps else "--limiter"
-    process = execute([binary, "--hydro", f"--threads={threads}", stepping, "run.yml"], folder)
+    process = execute([binary, "--hydro", *["--self-gravity"] * falls, f"--threads={ours.threads}", stepping, "run.yml"], folder)
     if process.status != 0:
         fail(binary, process, folder)
     updates, seconds = read_step_log(folder / "timesteps.txt", steps)
     if steps and updates != [nodes] * steps:
         sys.exit(f"{binary} did not update all {nodes} particles in each of {steps} steps, but {updates}")
-    return Timing(process.seconds, len(updates), sum(updates) / seconds, process.peak_bytes / nodes)
+    norms = measure_collapse(ours, folder) if falls else ()
+    return Timing(process.seconds, len(updates), sum(updates) / seconds, process.peak_bytes / nodes, norms=norms)
 
 
 def read_step_log(step_log: Path, last_step: int | None) -> tuple[list[int], float]:

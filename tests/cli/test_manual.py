@@ -64,12 +64,16 @@ def manual_rows():
                     yield section[1] if section else kind, re.findall(r"`(\w+)`", row[0]), row[column]
 
 
-def test_the_manual_and_the_program_have_the_same_keys(sph):
+def test_the_manual_and_the_program_have_the_same_keys(sph, tmp_path):
     known = set(settings(sph, "inputs/sod.deck", "output.grid=2"))
     for deck in [*map(with_material, MATERIALS), *ROOT.glob("inputs/*.deck")]:
         known |= set(settings(sph, deck))
     flat = ["run.dimension=2", "domain.lo=0,0", "domain.hi=1,1", "region.box.nodes=2,2"]
     known |= set(settings(sph, with_material(MATERIALS[-2]), *flat))
+    (tmp_path / "gas.txt").write_text("2 2\n1 2\n1 2\n" + "1 1 1 0\n" * 2 + "2 2 2 0\n" * 2)
+    known |= set(settings(sph, with_material(f"eos=table table={tmp_path}/gas.txt")))
+    snapshot = sph.run(with_material(MATERIALS[0]), "run.max_steps=0").snapshots[0]
+    known |= set(settings(sph, with_material(MATERIALS[0]) + f"[region copy]\nfile = {snapshot}\n"))
     sections = manual_sections()
     is_norm = re.compile(r"_(l1|l2|linf|published)$").search
     assert [(kind, key) for kind, key in known if f"`{key}`" not in sections[kind] and not is_norm(key)] == []
@@ -81,6 +85,7 @@ def test_the_plain_defaults_are_the_programs(sph):
     shown = {}
     for material in [*MATERIALS[-2:], MATERIALS[0]]:
         shown |= settings(sph, with_material(material))
+    shown |= settings(sph, with_material(MATERIALS[0]), "gravity.constant=1")
     shown["output", "grid_fields"] = settings(sph, "inputs/sod.deck", "output.grid=2")["output", "grid_fields"]
     checked = 0
     for kind, keys, default in manual_rows():
@@ -97,7 +102,7 @@ def test_the_plain_defaults_are_the_programs(sph):
 
 def key_rows():
     """Of each row of a table of keys in the source: its kind of section, its key, and the rest of the row."""
-    kinds = {"HYDRO": "hydro", "EXECUTION": "execution", "STEPPING": "run", "STOP": "run"}
+    kinds = {"HYDRO": "hydro", "EXECUTION": "execution", "STEPPING": "run", "STOP": "run", "GRAVITY": "gravity"}
     kinds |= {"INTERVAL": "output", "OUTPUT": "output"}
     for path in [*ROOT.glob("physics/**/*.[ch]"), *ROOT.glob("app/**/*.[ch]")]:
         for table, rows in re.findall(r"#define (\w+)_KEYS\(KEY\)(.*)", path.read_text().replace("\\\n", "")):
@@ -156,5 +161,5 @@ def test_every_deck_of_the_manual_passes_check(sph):
 
 def test_the_manual_lists_every_key_of_the_report(sph):
     report = sph.run(with_material(MATERIALS[0]), "--backend", "emulated", "domain.boundary=periodic").report
-    table = PAGES["deck.md"].split("| Key of `report.json` |")[1].split("\n\n")[0]
+    table = PAGES["report.md"].split("| Key of `report.json` |")[1].split("\n\n")[0]
     assert {key for row in table.splitlines()[2:] for key in re.findall(r"`(\w+)`", row.split("|")[1])} == set(report)

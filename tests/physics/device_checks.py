@@ -8,7 +8,7 @@ import pytest
 from snapshot import read_snapshot
 
 DECKS = sorted((Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
-COARSE_N, USUAL_COARSE_N = {"blast": 16, "gas_water": 20, "noh": 50, "sedov": 12, "sod": 20}, 8
+COARSE_N, USUAL_COARSE_N = {"blast": 16, "gas_water": 20, "noh": 50, "sedov": 12, "sod": 20, "evrard": 12}, 8
 COARSE_N |= {"basalt_impact": 6, "copper_piston": 50, "rubber_rings": 3, "taylor_impact": 3, "tensile_rod": 40}
 STEPS = 6
 TOLERANCE = 1e-10
@@ -23,6 +23,8 @@ def unusable_reason(sph, backend):
 
 def short_run(sph, deck, backend, *overrides):
     size = f"constants.n={COARSE_N.get(deck.stem, USUAL_COARSE_N)}"
+    # Only a walk in double agrees to round-off.
+    overrides += ("gravity.tolerance=1e-7",) * ("[gravity]" in deck.read_text())
     result = sph.run(deck, size, f"run.max_steps={STEPS}", "output.snapshots=true", *overrides, "--backend", backend)
     assert result.report["backend"] == backend
     assert result.report["steps"] == STEPS, "so coarse a run reaches its end too soon: add the deck to COARSE_N"

@@ -9,7 +9,7 @@ from linear_shear import seed_growth
 DECKS = sorted(deck.stem for deck in (Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
 COARSE_N = {"gas_water": 50, "gresho": 24, "kelvin_helmholtz": 24, "noh": 50, "noh_3d": 12, "sod_3d": 8, "stir": 12}
 COARSE_N |= {"basalt_impact": 8, "copper_piston": 100, "rubber_rings": 4, "taylor_impact": 3, "tensile_rod": 60}
-COARSE_N |= {"dam_break": 8, "debris_cloud": 10}
+COARSE_N |= {"dam_break": 8, "debris_cloud": 10, "polytrope": 10}
 USUAL_COARSE_N = 16
 
 

@@ -101,6 +101,6 @@ def test_a_decks_norms_are_those_of_double(sph, deck):
     expected, mixed = checks(sph, deck, n), checks(sph, deck, n, MIXED)
     for name, check in mixed.items():
         if name in ("energy_error", "momentum_error"):
-            assert check["value"] < 1e-6
+            assert check["value"] < 1e-6 + 1.1 * expected[name]["value"]  # which is round-off, but with gravity
         elif check["held"] is not None:
             assert check["value"] == pytest.approx(expected[name]["value"], rel=0.01), name
