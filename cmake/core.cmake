@@ -96,7 +96,7 @@ list(FILTER kernel_sources INCLUDE REGEX "\\.kernel\\.c$")
 
 # The pair passes wait on long chains of arithmetic, which gcc interleaves only if asked.
 set(pass_sources ${kernel_sources})
-list(FILTER pass_sources INCLUDE REGEX "/physics/passes/")
+list(FILTER pass_sources INCLUDE REGEX "/physics/(passes|schemes)/")
 set_source_files_properties(${pass_sources} PROPERTIES COMPILE_OPTIONS
   "$<$<AND:$<C_COMPILER_ID:GNU>,$<BOOL:$<TARGET_PROPERTY:SPH_TUNED>>>:-fschedule-insns;-fsched-pressure>")
 

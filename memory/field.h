@@ -30,7 +30,7 @@ typedef struct {
   const char *dataset;  // its name in snapshots; NULL leaves it out
   bool optional;        // a checkpoint may lack it
   double fallback;      // each value is then this
-  bool sleeps;          // scratch that a run with individual steps keeps, as a rate
+  uint64_t kept_with;   // scratch is kept, as a rate, in a run with one of these features
 } FieldSpec;
 
 typedef struct {

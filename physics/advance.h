@@ -2,12 +2,18 @@
 // state of `hydro` into `to`, which may be the same fields; and returns the sum of what it stores, to be checked.
 #pragma once
 #include "physics/material/response.h"
+#include "physics/schemes/accurate/advance.h"
 #include "physics/smoothing/asph.h"
 #include "physics/solid/damage.h"
 #include "physics/terms/switches.h"
 
 KERNEL_FN real advanced(const HydroView *hydro, int value, int rate, Nodes n, real tau) {
   return load(hydro->field.of[value], n) + tau * load(hydro->field.of[rate], n);
+}
+
+KERNEL_FN real advanced_density(const HydroView *hydro, Nodes n, real tau, bool predicting) {
+  return hydro->features & FACES ? density_by_volume(hydro, n, tau, predicting)
+                                 : advanced(hydro, DENSITY, DENSITY_RATE, n, tau);
 }
 
 KERNEL_FN real advanced_energy(const HydroView *hydro, int rate, Nodes n, real tau) {

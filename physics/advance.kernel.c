@@ -25,8 +25,8 @@ KERNEL_FN real advance_motion(const AdvanceArgs *args, Nodes n, real *work) {
   *work = tau * load(from[MASS], n) * vec_dot(vec_add_scaled(start, 0.5 * tau, applied), external);
 
   Vec motion = args->how.drifts_with_velocity ? start : load_vec(from[POSITION_RATE], n);
-  // So that a node falls just as far as gravity's work says.
-  if ((args->hydro.features & GRAVITATION) && args->how.drift == args->how.tau)
+  // So that a node moves just as far as the work of gravity, or of its faces, says.
+  if ((args->hydro.features & (GRAVITATION | FACES)) && args->how.drift == args->how.tau)
     motion = vec_add_scaled(start, 0.5 * tau, applied);
   const Vec x = vec_add_scaled(load_vec(from[POSITION], n), broadcast(args->how.drift), motion),
             v = vec_add_scaled(start, tau, applied);
@@ -38,8 +38,9 @@ KERNEL_FN void advance(const AdvanceArgs *args, Nodes n, real *result) {
   const HydroView *hydro = &args->hydro;
   const real tau = broadcast(args->how.tau);
   const bool compatible = !args->how.predicting && (hydro->features & ANY_COMPATIBLE);
-  real all = advance_matter(hydro, args->to, n, tau, advanced(hydro, DENSITY, DENSITY_RATE, n, tau),
-                            advanced_energy(hydro, compatible ? COMPATIBLE_ENERGY_RATE : ENERGY_RATE, n, tau));
+  real energy = advanced_energy(hydro, compatible ? COMPATIBLE_ENERGY_RATE : ENERGY_RATE, n, tau);
+  if (!args->how.predicting && (hydro->features & FACES)) energy -= unforeseen_work(hydro, n, tau);
+  real all = advance_matter(hydro, args->to, n, tau, advanced_density(hydro, n, tau, args->how.predicting), energy);
   all += advance_smoothing_scale(hydro, args->to, n, tau, args->how.predicting);
   all += advance_motion(args, n, &result[ADVANCE_WORK]);
   result[ADVANCE_NOT_FINITE] = is_not_finite(all);

@@ -19,6 +19,8 @@ static Features of_material(const Hydro *hydro, const Material *material) {
          (material->traits & TRAIT_LIQUID ? LIQUIDS : 0);
 }
 
+bool has_faces(const Settings *settings) { return scheme_info(settings->hydro.scheme)->features & FACES; }
+
 Features features_declared(const Settings *settings) {
   Features features = 0;
   for (int m = 0; m < settings->material_count; m++) features |= of_material(&settings->hydro, &settings->materials[m]);
@@ -56,7 +58,8 @@ static Features of_method(const Hydro *hydro) {
 }
 
 Features features_of(const Settings *settings, const ExecutionOptions *options) {
-  Features features = of_method(&settings->hydro) | of_materials_in_use(settings);
+  Features features =
+      of_method(&settings->hydro) | of_materials_in_use(settings) | scheme_info(settings->hydro.scheme)->features;
   if (settings->gravitation.constant > 0) features |= GRAVITATION | (settings->gravitation.self ? SELF_GRAVITY : 0);
   // Keeping a plain force would in double add half again to the memory. Verlet must keep it, since it changes the state
   // that the force saw.
@@ -77,14 +80,14 @@ Features features_of(const Settings *settings, const ExecutionOptions *options) 
 }
 
 Features features_of_ticks(const Settings *settings) {
-  return TICKING | (any_material_has(settings, TRAIT_INTEGRATED) ? LAGGED : 0);
+  return TICKING | (any_material_has(settings, TRAIT_INTEGRATED) && !has_faces(settings) ? LAGGED : 0);
 }
 
 KeyName obstacle_to_individual_steps(const Settings *settings, const ExecutionOptions *options) {
   const Hydro *hydro = &settings->hydro;
   if (!scheme_info(hydro->scheme)->takes_ticks) return (KeyName){"hydro", "scheme"};
   if (settings->stepping.integrator != INTEGRATOR_CHEAP_RK2) return (KeyName){"run", "integrator"};
-  if (hydro->energy_update != ENERGY_COMPATIBLE) return (KeyName){"hydro", "energy_update"};
+  if (hydro->energy_update != ENERGY_COMPATIBLE && !has_faces(settings)) return (KeyName){"hydro", "energy_update"};
   if (hydro->viscosity_switch == SWITCH_CULLEN_DEHNEN) return (KeyName){"hydro", "viscosity_switch"};
   if (hydro->xsph) return (KeyName){"hydro", "xsph"};
   return options->accumulate != ACCUMULATE_GATHER && options->accumulate != ACCUMULATE_DEFAULT

@@ -42,6 +42,7 @@ enum {
   GRAVITATION = 1ULL << 34,    // the deck has [gravity]
   SELF_GRAVITY = 1ULL << 35,
   TABLES = 1ULL << 36,  // some material's equation of state is a table
+  FACES = 1ULL << 37,   // the accurate scheme
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,

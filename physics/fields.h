@@ -62,10 +62,20 @@
   ROW(FALL_RATE, "fall_rate", SCALAR, RATE, GRAVITATION, {0, 0, -1}) \
   ROW(SOFTENING_SHARE, "softening_share", SCALAR, RATE, SELF_GRAVITY, {0}) \
  \
-  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}, .sleeps = true) \
-  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .sleeps = true) \
+  ROW(BALSARA_FACTOR, "balsara_factor", SCALAR, SCRATCH, BALSARA, {0}, .kept_with = INDIVIDUAL) \
+  ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .kept_with = INDIVIDUAL) \
   /* C, weighted; see strain.h. */ \
-  ROW(STRESS_CORRECTION, "stress_correction", SYMMETRIC, SCRATCH, CONJUGATE_STRESS, {0}, .sleeps = true) \
+  ROW(STRESS_CORRECTION, "stress_correction", SYMMETRIC, SCRATCH, CONJUGATE_STRESS, {0}, .kept_with = INDIVIDUAL) \
+ \
+  /* The accurate scheme: see its face.h. With it, DENSITY_RATE is only the pull on the volume. */ \
+  ROW(CLOSURE, "closure", VECTOR, RATE, FACES, {0}) \
+  ROW(VOLUME_RATE, "volume_rate", SCALAR, RATE, FACES, {0, 0, -1, 1}) \
+  ROW(VOLUME_GAIN, "volume_gain", SCALAR, RATE, FACES, {0, 0, 0, 1}) /* one of a tick's books */ \
+  ROW(INVERSE_MOMENT, "inverse_moment", SYMMETRIC, SCRATCH, FACES, {0}, .kept_with = INDIVIDUAL) \
+  ROW(FLOW_GRADIENT, "flow_gradient", TENSOR, SCRATCH, FACES, {0, 0, -1}, .kept_with = INDIVIDUAL) \
+  ROW(PRESSURE_GRADIENT, "pressure_gradient", VECTOR, SCRATCH, FACES, {1, 1, -2, -1}, .kept_with = INDIVIDUAL) \
+  ROW(PRESSURE_RATE, "pressure_rate", SCALAR, SCRATCH, FACES, {1, 2, -3, -1}) \
+  ROW(INTERIOR_SHARE, "interior_share", SCALAR, SCRATCH, FACES, {0}) \
  \
   /* Individual steps: when the node last closed, 1 over the steps that it wants and may take, and its books. */ \
   ROW(LAST_TIME, "last_time", SCALAR, RATE, INDIVIDUAL, {0, 0, 1}) \
@@ -83,8 +93,8 @@
   ROW(HALF_AGE, "half_age", SCALAR, SCRATCH, INDIVIDUAL, {0, 0, 1}) \
   ROW(STATE_LAG, "state_lag", SCALAR, SCRATCH, INDIVIDUAL, {0, 0, 1}) \
   ROW(PUSH_RATE, "push_rate", SCALAR, SCRATCH, INDIVIDUAL, {-1, 2, -3, 1}) /* of P / rho^2 */ \
-  ROW(PAIR_RATE, "pair_rate", SCALAR, SCRATCH, 0, {0, 0, -1}) \
-  ROW(SUPPORT_COUNT, "support_count", SCALAR, SCRATCH, 0, {0}) \
+  ROW(PAIR_RATE, "pair_rate", SCALAR, SCRATCH, 0, {0, 0, -1}, .kept_with = FACES) \
+  ROW(SUPPORT_COUNT, "support_count", SCALAR, SCRATCH, 0, {0}, .kept_with = FACES) \
   ROW(COMPATIBLE_ENERGY_RATE, "compatible_energy_rate", SCALAR, SCRATCH, ANY_COMPATIBLE, {0, 2, -3})
 // clang-format on
 

@@ -5,7 +5,7 @@
 #include "physics/material/material.h"
 
 // Each has a folder in physics/schemes/. The first is the default.
-#define SCHEMES(ROW) ROW(sph) ROW(spheral)
+#define SCHEMES(ROW) ROW(sph) ROW(spheral) ROW(accurate)
 #define SCHEME_INDEX(name) SCHEME_##name,
 typedef enum { SCHEMES(SCHEME_INDEX) } Scheme;
 
@@ -33,13 +33,16 @@ extern const char *const time_steps_names[];
 // The keys of [hydro] and [gravity], and the stepping keys of [run]: see physics/keys.h. A scheme may change the
 // defaults, and must set those that are NAN.
 // clang-format off
+#define LENGTH_KEYS(KEY) \
+  KEY(h_min, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(h_max, double, 0, FIXED, NUMBER(POSITIVE)) /* 0: chosen from the initial nodes */
+
 #define HYDRO_KEYS(KEY) \
   KEY(viscosity_kernel, KernelKind, kernel, FIXED, KEYWORD(kernel_names)) \
   KEY(nodes_per_h, double, NAN, FIXED, \
       NUMBER({MIN_REACH / kernel_extent(self->kernel), MAX_REACH / kernel_extent(self->kernel), true})) \
   KEY(smoothing, Smoothing, SMOOTHING_SPH, FIXED, KEYWORD(smoothing_names)) \
-  KEY(h_min, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
-  KEY(h_max, double, 0, FIXED, NUMBER(POSITIVE)) /* 0: chosen from the initial nodes */ \
+  LENGTH_KEYS(KEY) \
   KEY(h_ratio_min, double, 0.1, FIXED, NUMBER({0, 1, true}), ONLY_IF(self->smoothing == SMOOTHING_ASPH)) \
   /* The default for gases; kernels read each material's own. */ \
   KEY(density_update, DensityUpdate, DENSITY_SUM, FIXED, KEYWORD(density_update_names)) \
@@ -104,5 +107,8 @@ typedef struct {
   int material_count;
   bool is_spare[MAX_MATERIALS];  // no node can have that material
 } Settings;
+
+// Its scheme has faces, which stand for the viscosity, the conduction and the sums, and for the keys that choose those.
+bool has_faces(const Settings *settings);
 
 bool any_material_has(const Settings *settings, Trait trait);

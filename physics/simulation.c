@@ -64,7 +64,7 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
     FieldSpec *spec = &solver->specs[index];
     *spec = field_specs[index];
     if (!is_needed(&field_specs[index], settings, constants->features)) continue;
-    if (spec->sleeps && (constants->features & INDIVIDUAL)) spec->role = ROLE_RATE;
+    if (spec->kept_with & constants->features) spec->role = ROLE_RATE;
     field_list_add(&simulation->fields, memory, index, spec);
     if (spec->role == ROLE_STATE) field_list_add(&solver->trial, memory, index, spec);
   }
@@ -183,6 +183,19 @@ static double expected_ghosts(const Domain *domain, double nodes, double reach) 
   return with_ghosts - nodes;
 }
 
+static int widest_record(const Executor *executor, const Settings *settings) {
+  int widest = 0;
+  for (const Stage *stage = scheme_info(settings->hydro.scheme)->stages; stage->pass; stage++) {
+    PassArgs args = {constants_of(executor, settings)};
+    if (!stage_runs(stage, args.hydro.features)) continue;
+    if (stage->when == WHEN_KICKING) args.hydro.features |= features_of_ticks(settings);
+    const int size =
+        stage->pass(executor->options.backend, executor->options.precision == PRECISION_MIXED)->record_size(&args);
+    widest = size > widest ? size : widest;
+  }
+  return widest;
+}
+
 double simulation_bytes_needed(const Executor *executor, const Settings *settings, int64_t nodes) {
   const Features features = features_of(settings, &executor->options);
 
@@ -208,8 +221,7 @@ double simulation_bytes_needed(const Executor *executor, const Settings *setting
   // A CPU's entries are half an int, and their tables take a quarter as much again.
   const double ints_an_entry = thread_a_pair ? 2 : executor_has_device(executor) ? 1 : 0.625;
   const bool single = executor->options.precision == PRECISION_MIXED;
-  const int record_size = (features & INDIVIDUAL ? kick_pass : force_pass)(executor->options.backend, single)
-                              ->record_size(&(PassArgs){constants_of(executor, settings)});
+  const int record_size = widest_record(executor, settings);
   const double bytes = sizeof(double) * (nodes * components + entries * pair_force_components(features) / (1 + single) +
                                          WSUM_TABLE_SIZE) +
                        neighbors_bytes_needed(nodes, expected_ghosts(&settings->domain, nodes, reach),

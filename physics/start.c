@@ -176,21 +176,29 @@ bool simulation_start(Simulation *simulation) {
   set_limits(simulation, range);
   set_pressure(simulation);
   start_models(simulation);
+  // Supports that follow the volumes must first find a file's nodes' volumes, as sums do.
+  Features *features = &simulation->solver->constants.features;
+  const bool has_file = field_exists(&simulation->fields, GIVEN_PRESSURE), sums_first = has_file && (*features & FACES);
+  if (sums_first) *features |= SUM_OWN;
   settle_smoothing_scale(simulation);
   if (default_h_max) outgrow_small_guesses(simulation, range);
   rebuild_pairs(simulation);
-  if (field_exists(&simulation->fields, GIVEN_PRESSURE)) find_unknown_densities(simulation);
+  if (has_file) find_unknown_densities(simulation);
+  if (sums_first) {
+    *features ^= SUM_OWN;
+    settle_smoothing_scale(simulation);
+    rebuild_pairs(simulation);
+  }
   run_stages(simulation, WHEN_OPENING, AT_CURRENT, 0);
   set_pressure(simulation);
 
-  if (simulation->solver->constants.features & GRAVITATION) start_gravity(simulation);
+  if (*features & GRAVITATION) start_gravity(simulation);
 
   // With no first step given, the first vote needs derivatives to be safe.
   const double dt_initial = simulation->settings.stepping.dt_initial;
   simulation->solver->previous_dt = dt_initial > 0 ? dt_initial : INFINITY;
-  if (dt_initial == 0) run_stages(simulation, WHEN_EVALUATING, AT_CURRENT, 0);
-  if (dt_initial == 0 && (simulation->solver->constants.features & LATE_GRADIENT))
-    run_stages(simulation, WHEN_ADVANCING, AT_CURRENT, 0);
+  if (dt_initial == 0 || (*features & FACES)) run_stages(simulation, WHEN_EVALUATING, AT_CURRENT, 0);
+  if (dt_initial == 0 && (*features & LATE_GRADIENT)) run_stages(simulation, WHEN_ADVANCING, AT_CURRENT, 0);
 
   update_totals(simulation);
   simulation->initial_totals = simulation->totals;

@@ -75,7 +75,7 @@ static void add_traffic(Simulation *simulation, double sign) {
 
 static void evaluate(Simulation *simulation, StateName state, double time_into_step) {
   simulation->solver->evaluation_time = simulation->time + time_into_step;
-  run_stages(simulation, WHEN_EVALUATING, state, 0);
+  run_stages(simulation, WHEN_EVALUATING, state, simulation->dt);
 }
 
 static void update_switches(Simulation *simulation) {

@@ -65,7 +65,14 @@ static Material read_material(Section *section, const Settings *settings) {
   bool condensed = material_is_condensed(&material) || material.strength != STRENGTH_NONE;
   bool chosen_for_all = deck_entry(deck_section(section->deck, "hydro"), "density_update") != NULL;
   DensityUpdate usual = condensed && !chosen_for_all ? DENSITY_INTEGRATE : settings->hydro.density_update;
-  material.density_update = deck_keyword(section, "density_update", density_update_names, (int)usual);
+  if (has_faces(settings)) {
+    if (material.strength != STRENGTH_NONE)
+      deck_fail(section, "strength", "scheme = accurate has no solids; use scheme = sph");
+    refuse_with_faces(section, "density_update");
+  }
+  material.density_update = has_faces(settings)
+                                ? DENSITY_INTEGRATE
+                                : deck_keyword(section, "density_update", density_update_names, (int)usual);
   material.traits = material_traits(&material);
   return material;
 }

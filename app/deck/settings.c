@@ -1,6 +1,7 @@
 #include "app/deck/settings.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "physics/schemes/scheme.h"
 
@@ -39,14 +40,29 @@ static Domain read_domain(Section *section, int dimension) {
   return domain;
 }
 
-static void read_hydro(Section *section, int dimension, bool has_gravity, Hydro *self) {
-  Scheme scheme = deck_keyword(section, "scheme", scheme_names, SCHEME_sph);
-  const bool has_solids = deck_has_solids(section->deck);
-  KernelKind kernel =
-      deck_keyword(section, "kernel", kernel_names, (int)scheme_info(scheme)->kernel(dimension, has_solids));
-  *self = scheme_hydro(scheme, kernel, dimension, has_solids);
+#define REFUSE_KEY(name, ...) \
+  if (strcmp(#name, "h_min") != 0 && strcmp(#name, "h_max") != 0) refuse_with_faces(section, #name);
+
+void refuse_with_faces(Section *section, const char *key) {
+  if (deck_entry(section, key)) deck_fail(section, key, "this does not apply to scheme = accurate; leave it out");
+}
+
+static void read_hydro(Section *section, Settings *settings) {
+  Hydro *self = &settings->hydro;
+  const int dimension = settings->domain.dimension;
+  const bool has_solids = deck_has_solids(section->deck), has_gravity = settings->gravitation.constant > 0;
+  self->scheme = deck_keyword(section, "scheme", scheme_names, SCHEME_sph);
+  KernelKind kernel = scheme_info(self->scheme)->kernel(dimension, has_solids);
+  if (!has_faces(settings)) kernel = deck_keyword(section, "kernel", kernel_names, (int)kernel);
+  *self = scheme_hydro(self->scheme, kernel, dimension, has_solids);
   self->xsph &= !has_gravity;
-  HYDRO_KEYS(UPDATE_KEY)
+  if (has_faces(settings)) {
+    refuse_with_faces(section, "kernel");
+    HYDRO_KEYS(REFUSE_KEY)
+    LENGTH_KEYS(UPDATE_KEY)
+  } else {
+    HYDRO_KEYS(UPDATE_KEY)
+  }
   if (self->xsph && has_gravity)
     deck_fail(section, "xsph", "it would lift nodes at no cost in energy, so it does not work with [gravity]");
   if (self->h_max > 0 && self->h_min > self->h_max) deck_fail(section, "h_min", "exceeds h_max, %g", self->h_max);
@@ -91,9 +107,11 @@ Settings read_settings(Deck *deck) {
   deck_vector(deck_section(deck, "domain"), "gravity", dimension, (double[3]){0}, settings.gravity);
   Section *gravity = deck_next(deck, "gravity", NULL);
   if (gravity) read_gravitation(gravity, &settings.domain, &settings.gravitation);
-  read_hydro(deck_section(deck, "hydro"), dimension, gravity != NULL, &settings.hydro);
+  read_hydro(deck_section(deck, "hydro"), &settings);
   read_materials(deck, &settings);
   read_stepping(run, scheme_stepping(&settings), &settings.stepping);
+  if (has_faces(&settings) && settings.stepping.integrator != INTEGRATOR_CHEAP_RK2)
+    refuse_with_faces(run, "integrator");
   return settings;
 }
 

@@ -16,6 +16,9 @@ void record_execution(Deck *deck, const Executor *executor, int64_t nodes);
 // Reads `lo` and `hi`. Each is required unless there is a domain to fall back on.
 void read_box(Section *section, int dimension, const Domain *fallback, double lo[3], double hi[3]);
 
+// Fails if the key is given.
+void refuse_with_faces(Section *section, const char *key);
+
 // Whether some material has strength, which changes the defaults of [hydro].
 bool deck_has_solids(Deck *deck);
 

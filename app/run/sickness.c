@@ -10,14 +10,15 @@
   "%s, a lower cfl in [run], or a warmer gas beside a void"
 
 static const char *cure_for_negative_gas(const Simulation *simulation) {
-  return simulation->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL
-             ? "time_steps = global in [run]"
-             : "energy_update = compatible_weighted in [hydro]";
+  if (simulation->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL) return "time_steps = global in [run]";
+  return has_faces(&simulation->settings) ? "scheme = sph in [hydro]"
+                                          : "energy_update = compatible_weighted in [hydro]";
 }
 
 static const char *cure_for_instability(const Simulation *simulation) {
   const Settings *settings = &simulation->settings;
   if (settings->stepping.cfl > scheme_stepping(settings).cfl) return "Lower cfl in [run]";
+  if (has_faces(settings)) return "Try a lower cfl in [run], or scheme = sph in [hydro]";
   if (settings->hydro.strain_rate != STRAIN_RATE_CONJUGATE && any_material_has(settings, TRAIT_INTEGRATED))
     return "Set strain_rate = conjugate in [hydro], or lower cfl in [run]";
   for (const Material *m = settings->materials; m < settings->materials + settings->material_count; m++) {

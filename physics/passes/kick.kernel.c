@@ -1,18 +1,16 @@
 // A tick's force pass. Each pair's force acts for the time since either end last closed, and both ends book it.
 #include "physics/terms/conduction.h"
+#include "physics/ticks/books.h"
 #include "physics/ticks/lag.h"
 
 #define PASS kick_pass
 #define SHARES END_SHARES, ENERGY, ACCELERATION, GRAVITY, HALF_AGE, STATE_LAG, PUSH_RATE, WANTED_RATE
 #define READS MATERIAL
-#define WRITES IMPULSE, HEAT, WORK, FALL_WORK, CLOSING_RATE, VISCOUS_PRESSURE
+#define WRITES BOOKS, VISCOUS_PRESSURE
 typedef PassArgs Args;
 #ifndef SPH_SINGLE
 #define DIVIDES_AHEAD
 #endif
-
-// A node's step is at most this many times what a partner wants (after Saitoh and Makino, ApJ 697, L99, 2009).
-#define MOST_STEP_RATIO 2
 
 typedef struct {
   End end;
@@ -22,17 +20,13 @@ typedef struct {
   real wanted_rate;
 } In;
 
-// Half the time since the later of the two closed, before the tick. The pair's own time is that much before the
-// midpoint.
-KERNEL_FN real lag_of(const In *a, const In *b) { return real_min(a->lag.time, b->lag.time); }
-
-#define DISPLACEMENT(a, b) \
-  vec_add_scaled(position_difference((a)->end.x, (b)->end.x), -lag_of(a, b), vec_sub((a)->end.v, (b)->end.v))
+#define DISPLACEMENT(a, b)                                                                   \
+  vec_add_scaled(position_difference((a)->end.x, (b)->end.x), -pair_lag((a)->lag, (b)->lag), \
+                 vec_sub((a)->end.v, (b)->end.v))
 
 typedef struct {
-  Vec impulse, lagged_impulse;  // the second has each pair's lag as a factor
-  real work, crack_work;
-  real half_viscosity, partner_rate;
+  Kicks kicks;
+  real half_viscosity;
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) { return force_form(args->hydro.features); }
@@ -59,11 +53,11 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
-  record_vec(r, &out->impulse), record_vec(r, &out->lagged_impulse);
-  record_real(r, &out->work);
-  if (form & DAMAGEABLE) record_real(r, &out->crack_work);
+  record_vec(r, &out->kicks.impulse), record_vec(r, &out->kicks.lagged_impulse);
+  record_real(r, &out->kicks.work);
+  if (form & DAMAGEABLE) record_real(r, &out->kicks.crack_work);
   record_maxima(r);
-  record_real(r, &out->half_viscosity), record_real(r, &out->partner_rate);
+  record_real(r, &out->half_viscosity), record_real(r, &out->kicks.partner_rate);
 }
 
 KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
@@ -88,41 +82,30 @@ KERNEL_FN End end_before(const In *in, real lag) {
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *own, const In *other, Out *sum, Out *unused) {
   (void)unused;
   const HydroView *hydro = &args->hydro;
-  const real lag = lag_of(own, other);
+  const real lag = pair_lag(own->lag, other->lag);
   const real weight = other->end.mass * (2 * lag + broadcast(args->tau));
   const End a = end_before(own, lag), b = end_before(other, lag);
   const PairForce force = pair_force(hydro, form, pair, &a, &b);
 
   const Vec direction = form & OBLIQUE_FORCE ? vec_add(force.a.oblique, force.b.oblique) : pair.s.x;
   const real size = form & OBLIQUE_FORCE ? weight : weight * (force.a.radial + force.b.radial);
-  sum->impulse = vec_add_scaled(sum->impulse, size, direction);
-  sum->lagged_impulse = vec_add_scaled(sum->lagged_impulse, lag * size, direction);
+  sum->kicks.impulse = vec_add_scaled(sum->kicks.impulse, size, direction);
+  sum->kicks.lagged_impulse = vec_add_scaled(sum->kicks.lagged_impulse, lag * size, direction);
   real power = form & OBLIQUE_FORCE ? vec_dot(force.v, force.a.oblique) : vec_dot(force.v, pair.s.x) * force.a.radial;
   if (form & CONDUCTION)
     power -= conduction_unit(hydro) * conduction_term(form, pair, &force, &a, &b, own->thermal, other->thermal);
-  sum->work -= weight * power;
-  sum->crack_work += weight * force.a.crack_work;
+  sum->kicks.work -= weight * power;
+  sum->kicks.crack_work += weight * force.a.crack_work;
   sum->half_viscosity = real_max(force.a.half_viscosity, sum->half_viscosity);
-  sum->partner_rate = real_max(keep(pair.live, other->wanted_rate), sum->partner_rate);
+  sum->kicks.partner_rate = real_max(keep(pair.live, other->wanted_rate), sum->kicks.partner_rate);
 }
 
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   (void)form;
-  const HydroView *hydro = &args->hydro;
-  const View *field = hydro->field.of;
-  // Each pair's impulse times the node's age at the pair's time.
-  const Vec moment =
-      vec_sub(vec_scale(2 * load(field[HALF_AGE], n) + broadcast(args->tau / 2), sum->impulse), sum->lagged_impulse);
-  const real free = freedom(hydro, n), density = load(field[DENSITY], n);
-  add_to_component(field[IMPULSE], 0, n, sum->impulse.x);
-  add_to_component(field[IMPULSE], 1, n, sum->impulse.y);
-  add_to_component(field[IMPULSE], 2, n, sum->impulse.z);
-  add_to_component(field[HEAT], 0, n, sum->work + free * vec_dot(moment, load_vec(field[ACCELERATION], n)));
-  add_to_component(field[WORK], 0, n, sum->work + sum->crack_work);
-  add_to_component(field[FALL_WORK], 0, n, free * vec_dot(moment, gravity_at(hydro, n)));
+  const View *field = args->hydro.field.of;
+  const real density = load(field[DENSITY], n);
+  book_kicks(&args->hydro, args->tau, n, &sum->kicks);
   store(field[VISCOUS_PRESSURE], n, 2 * density * (density * sum->half_viscosity));
-  const real limit = sum->partner_rate * broadcast(1.0 / MOST_STEP_RATIO);
-  store_where(less(load(field[CLOSING_RATE], n), limit), field[CLOSING_RATE], n, limit);
 }
 
 #include "kernels/pair_pass.h"

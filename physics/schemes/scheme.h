@@ -7,7 +7,7 @@ typedef enum {
   WHEN_SETTLING,    // before the first step, to find the ideal smoothing scale
   WHEN_OPENING,     // at the start of a step, before the vote on its length; it may be run twice
   WHEN_SWITCHING,   // after the vote, if derivatives have been evaluated since the last time; tau is how long after
-  WHEN_EVALUATING,  // to find the derivatives at a state
+  WHEN_EVALUATING,  // to find the derivatives at a state; tau is the length of the step, or 0 before the first
   WHEN_ADVANCING,   // before they advance a state by tau, unless that is a prediction
   WHEN_KICKING,     // in a tick of length tau, after those that open a step
 } Occasion;
@@ -25,6 +25,7 @@ typedef struct {
   // These change the defaults of the keys' rows, once the kernel and then the materials are known.
   void (*adjust_hydro)(Hydro *hydro, int dimension, bool has_solids);
   void (*adjust_stepping)(Stepping *stepping, const Settings *settings);
+  Features features;  // that it adds
   bool blends_masses, tempers_repulsion, takes_ticks;
   const Stage *stages;  // in order, up to one with no pass
 } SchemeInfo;

@@ -3,11 +3,10 @@
 
 #include "neighbor/partial.h"
 #include "physics/solver.h"
+#include "physics/ticks/books.h"
 
 // The nodes are put in order again once the ticks have handled this many for each that there is.
 #define WEAR_OF_AN_ORDER 4.0
-
-#define BOOKS IMPULSE, HEAT, WORK, FALL_WORK, CLOSING_RATE
 
 void ticks_create(Simulation *simulation) {
   static const FieldSpec specs[] = {{"id", SHAPE_SCALAR, ROLE_IDENTITY},
@@ -102,7 +101,7 @@ static void find_rows(Simulation *simulation, Tick tick, bool all) {
 static TickArgs tick_args(Simulation *simulation, Tick tick, unsigned written_roles) {
   FieldUse use = changing(written_roles);
   use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR);
-  use.writes = NAMED(HALF_AGE, STATE_LAG, PUSH_RATE, CLOSING_RATE);
+  use.writes = NAMED(HALF_AGE, STATE_LAG, PUSH_RATE, PRESSURE_RATE, CLOSING_RATE);
   TickArgs args = {hydro_view(simulation, AT_CURRENT, use), .tick = tick, .closing = simulation->solver->ticks.closing};
   view_state(simulation, AT_TRIAL, args.trial);
   return args;
@@ -156,7 +155,7 @@ static void return_nodes(Simulation *simulation) {
   Solver *solver = simulation->solver;
   FieldList *nodes = &solver->ticks.nodes;
   bool is_book[FIELD_LIST_CAPACITY] = {0}, is_rest[FIELD_LIST_CAPACITY] = {0};
-  for (const int *index = NAMED(BOOKS); *index >= 0; index++) is_book[*index] = true;
+  for (const int *index = NAMED(BOOKS, VOLUME_GAIN); *index >= 0; index++) is_book[*index] = true;
   for (int index = 0; index < FIELD_COUNT; index++)
     is_rest[index] = !is_book[index] && (solver->specs[index].role & (ROLE_STATE | ROLE_RATE));
   order_scatter(&solver->neighbors.order, nodes, &simulation->fields, is_book, nodes->nodes);

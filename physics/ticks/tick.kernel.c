@@ -34,10 +34,13 @@ KERNEL_FN void predict_node_matter(const TickArgs *args, Nodes n) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
   const real tau = 2 * load(field[HALF_AGE], n) + args->tick.length / 2 - load(field[STATE_LAG], n);
-  const real density = choose(is_closing(args, n) & is_summed(hydro, n), load(args->trial[DENSITY], n),
-                              advanced(hydro, DENSITY, DENSITY_RATE, n, tau));
+  real density = advanced_density(hydro, n, tau, true);
+  if (!(hydro->features & FACES))
+    density = choose(is_closing(args, n) & is_summed(hydro, n), load(args->trial[DENSITY], n), density);
   advance_matter(hydro, args->trial, n, tau, density, advanced_energy(hydro, ENERGY_RATE, n, tau));
   store(field[PUSH_RATE], n, divide_or_zero(push_of(args->trial, n) - push_of(field, n), tau));
+  if (hydro->features & FACES)
+    store(field[PRESSURE_RATE], n, divide_or_zero(load(args->trial[PRESSURE], n) - load(field[PRESSURE], n), tau));
 }
 NODE_KERNEL(predict_matter, TickArgs, predict_node_matter)
 
@@ -57,13 +60,20 @@ KERNEL_FN real close_motion(const HydroView *hydro, Nodes n, real span, Vec impu
   return vec_sum(x) + vec_sum(v);
 }
 
+KERNEL_FN real close_density(const TickArgs *args, Nodes n, real span) {
+  const View *field = args->hydro.field.of;
+  const real density = advanced_density(&args->hydro, n, span, false);
+  if (args->hydro.features & FACES) return density;
+  return choose(is_summed(&args->hydro, n),
+                load(args->trial[DENSITY], n) + args->tick.length / 2 * load(field[DENSITY_RATE], n), density);
+}
+
 KERNEL_FN void close_node(const TickArgs *args, Nodes n, real *result) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
-  const real span = args->tick.end - load(field[LAST_TIME], n), rate = load(field[DENSITY_RATE], n);
+  const real span = args->tick.end - load(field[LAST_TIME], n);
   const Vec impulse = load_vec(field[IMPULSE], n);
-  const real density = choose(is_summed(hydro, n), load(args->trial[DENSITY], n) + args->tick.length / 2 * rate,
-                              load(field[DENSITY], n) + span * rate);
+  const real density = close_density(args, n, span);
   const real heat = load(field[HEAT], n) - 0.5 * freedom(hydro, n) * vec_dot(impulse, impulse);
   real all = advance_matter(hydro, field, n, span, density, load(field[ENERGY], n) + heat);
   all += advance_smoothing_scale(hydro, field, n, span, false);
@@ -72,6 +82,7 @@ KERNEL_FN void close_node(const TickArgs *args, Nodes n, real *result) {
 
   store(field[ENERGY_RATE], n, load(field[WORK], n) / span);
   if (hydro->features & CONDUCTION) store(field[CONDUCTION_RATE], n, zero());  // the work includes it
+  if (hydro->features & FACES) store(field[VOLUME_GAIN], n, zero());
   store(field[LAST_TIME], n, broadcast(args->tick.end));
   store_vec(field[IMPULSE], n, vec_of(zero()));
   store(field[HEAT], n, zero()), store(field[WORK], n, zero()), store(field[FALL_WORK], n, zero());

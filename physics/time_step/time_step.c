@@ -3,9 +3,9 @@
 #include "physics/solver.h"
 #include "physics/terms/switches.h"
 
-static const char *const limit_names[LIMIT_COUNT] = {
-    "sound",           "viscosity",  "divergence", "stress",  "acceleration", "pair_velocity",
-    "viscous_damping", "conduction", "approach",   "gravity", "speed"};
+static const char *const limit_names[LIMIT_COUNT] = {"sound",        "viscosity",     "divergence",      "stress",
+                                                     "acceleration", "pair_velocity", "viscous_damping", "conduction",
+                                                     "approach",     "gravity",       "signal",          "speed"};
 
 // The integral of |w'| over the support; or, for the viscosity, of |w'| mu / u.
 static double slope_integral(const KernelTable *kernel, int dimension, bool viscous) {
@@ -41,8 +41,13 @@ static VoteArgs vote_args(Simulation *simulation) {
       .previous_dt = solver->previous_dt,
       .least_rate = 1 / stepping->dt_max};
   const double courant = args.hydro.nodes_per_h / stepping->cfl;
-  args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
-  args.factor[LIMIT_PAIR_VELOCITY] = args.factor[LIMIT_SPEED] = courant;
+  if (args.hydro.features & FACES) {
+    args.factor[LIMIT_SIGNAL] = 1 / stepping->cfl;
+  } else {
+    args.factor[LIMIT_SOUND] = args.factor[LIMIT_STRESS] = args.factor[LIMIT_VISCOSITY] = courant;
+    args.factor[LIMIT_PAIR_VELOCITY] = courant;
+  }
+  args.factor[LIMIT_SPEED] = courant;
   args.factor[LIMIT_DIVERGENCE] = 1 / stepping->cfl;
   args.factor[LIMIT_GRAVITY] = 1.6 / stepping->cfl;
   if (stepping->dt_acceleration > 0) args.factor[LIMIT_ACCELERATION] = 1 / (stepping->cfl * stepping->dt_acceleration);

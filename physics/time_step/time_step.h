@@ -13,6 +13,7 @@ typedef enum {
   LIMIT_CONDUCTION,
   LIMIT_APPROACH,
   LIMIT_GRAVITY,
+  LIMIT_SIGNAL,
   LIMIT_SPEED,  // counts only if nothing else limits the step
   LIMIT_COUNT
 } Limit;

@@ -18,7 +18,7 @@ KERNEL_FN void vote(const VoteArgs *args, Nodes n, real *value) {
     const Sym stress = load_sym(field[STRESS], n);
     rate[LIMIT_STRESS] = real_sqrt(real_sqrt(sym_contract(stress, stress)) / load(field[DENSITY], n)) * inverse_h;
   }
-  rate[LIMIT_PAIR_VELOCITY] = load(field[PAIR_RATE], n);
+  rate[LIMIT_PAIR_VELOCITY] = rate[LIMIT_SIGNAL] = load(field[PAIR_RATE], n);
   rate[LIMIT_APPROACH] = real_max(vec_norm(vec_sub(v, vec_broadcast(args->frame_velocity))) * inverse_h,
                                   real_sqrt(args->fall * inverse_h));
   rate[LIMIT_GRAVITY] = args->hydro.features & GRAVITATION ? load(field[FALL_RATE], n) : zero();

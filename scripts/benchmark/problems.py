@@ -95,7 +95,7 @@ def accuracy_cells(run: Timing, size: int) -> list[str]:
 
 def sedov(options: Namespace, scratch: Path) -> Timings:
     ours = {run.name: run for run in rows(options, SEDOV)}
-    ours |= {f"{name}, individual": with_ticks(run) for name, run in ours.items() if run.scheme == "sph"}
+    ours |= {f"{name}, individual": with_ticks(run) for name, run in ours.items() if run.scheme in ("sph", "accurate")}
     timings, peers = race(options, ours, swift.sedov_settings(options.swift_cells), scratch)
     seconds = {name: [run.process_seconds for run in runs] for name, runs in timings.items()}
     median = {name: statistics.median(values) for name, values in seconds.items()}

@@ -16,6 +16,7 @@ PRECISIONS = ("double", "mixed")
 SCHEMES = {
     "sph": ("hydro.scheme=sph",),
     "spheral": ("hydro.scheme=spheral",),
+    "accurate": ("hydro.scheme=accurate",),
     # The match for SWIFT's gadget2.
     "lean": (
         "hydro.scheme=sph",
@@ -59,12 +60,16 @@ class Run:
         launcher = [*shlex.split(self.launcher), "-n", str(self.ranks)] if self.ranks > 1 else []
         return [*launcher, self.program, str(self.deck), *settings, *flags]
 
-    def unverified(self, folder: Path) -> "Run":
-        """The same run from a copy of the deck without [verify], whose keys an older build may not know."""
+    def without(self, section: str, folder: Path) -> "Run":
+        """The same run from a copy of the deck."""
         deck = folder / self.deck.name
-        deck.write_text(re.sub(r"(?ms)^\[verify\].*?(?=^\[|\Z)", "", self.deck.read_text()))
+        deck.write_text(re.sub(rf"(?ms)^\[{section}\].*?(?=^\[|\Z)", "", self.deck.read_text()))
+        return replace(self, deck=deck)
+
+    def unverified(self, folder: Path) -> "Run":
+        """An older build may not know the keys of [verify]."""
         overrides = tuple(text for text in self.overrides if not text.startswith("verify."))
-        return replace(self, deck=deck, overrides=overrides)
+        return replace(self.without("verify", folder), overrides=overrides)
 
     def count_nodes(self) -> int:
         """Raises ValueError, with the program's message, if it refuses the deck."""
@@ -85,7 +90,8 @@ class Run:
 
     def time_alone(self, folder: Path) -> Timing:
         """A missed bound is left for the tables to show: the decks' bounds are for the default scheme in double."""
-        process = execute(self.command(), folder)
+        run = self.without("hydro", folder) if self.scheme == "accurate" else self  # which takes no other key
+        process = execute(run.command(), folder)
         report_file = folder / "output" / "report.json"
         if process.status not in (0, BOUND_MISSED) or not report_file.exists():
             fail(self.program, process, folder)

@@ -66,7 +66,8 @@ class Settings:
     eta: float
     cfl: float
     global_steps: int | None  # or individual steps, up to the end time
-    softening: float = 0  # with self-gravity; it then also writes its last state, whose errors are measured
+    softening: float = 0  # with self-gravity
+    measured_within: tuple[float, float] | None = None  # it then writes its last state, for the errors between these radii
 
 
 def stir_settings(size: int, steps: int, cells: int | None) -> Settings:
@@ -84,7 +85,7 @@ def sedov_settings(cells: int | None) -> Settings:
 def evrard_settings(size: int, cells: int | None) -> Settings:
     """The softening is the spacing at the centre."""
     softening = (2 / size) ** 1.5
-    return Settings(0.8, dt_max=0.05, cells=cells or 4, eta=1.2348, cfl=0.2, global_steps=None, softening=softening)
+    return Settings(0.8, dt_max=0.05, cells=cells or 4, eta=1.2348, cfl=0.2, global_steps=None, softening=softening, measured_within=(0.02, 0.8))
 
 
 def contestants(binaries: list[str], settings: Settings, ours: Run, scratch: Path) -> dict[str, Contestant]:
@@ -128,8 +129,8 @@ def write_nodes(ours: Run, scratch: Path, margin: float) -> int:
         return len(nodes["Masses"])
 
 
-def errors_of_collapse(snapshot: Path, curve: dict[str, list[float]]) -> list[float]:
-    """The norms of inputs/evrard.deck, against the curve of our run's exact.json."""
+def radial_errors(snapshot: Path, curve: dict[str, list[float]], within: tuple[float, float]) -> list[float]:
+    """The L1 norms, against the curve of our run's exact.json."""
     import h5py
     import numpy as np
 
@@ -139,19 +140,19 @@ def errors_of_collapse(snapshot: Path, curve: dict[str, list[float]]) -> list[fl
         r = np.linalg.norm(x, axis=1)
         found = [nodes["Densities"][:], np.sum(nodes["Velocities"][:] * x, axis=1) / r, nodes["Pressures"][:]]
     exact = [np.interp(r, curve["distance"], curve[name]) for name in ("density", "velocity", "pressure")]
-    return [float(error) for error in np.abs(np.subtract(found, exact))[:, (r > 0.02) & (r < 0.8)].mean(axis=1)]
+    return [float(error) for error in np.abs(np.subtract(found, exact))[:, (r > within[0]) & (r < within[1])].mean(axis=1)]
 
 
-def measure_collapse(ours: Run, folder: Path) -> tuple[float, ...]:
+def measure_errors(ours: Run, within: tuple[float, float], folder: Path) -> tuple[float, ...]:
     replace(ours, size=8).time_alone(folder)
     curve = json.loads((folder / "output" / "exact.json").read_text())["curve"]
     with ProcessPoolExecutor(max_workers=1) as worker:
-        return tuple(worker.submit(errors_of_collapse, max(folder.glob("snapshot_*.hdf5")), curve).result())
+        return tuple(worker.submit(radial_errors, max(folder.glob("snapshot_*.hdf5")), curve, within).result())
 
 
 def time_swift(settings: Settings, ours: Run, nodes: int, binary: str, folder: Path) -> Timing:
     falls, never = settings.softening > 0, 2 * settings.end_time
-    first_snapshot = settings.end_time if falls else never
+    first_snapshot = settings.end_time if settings.measured_within else never
     parameters = PARAMETERS.format(settings=settings, never=never, first_snapshot=first_snapshot, periodic=int(not falls))
     (folder / "run.yml").write_text(parameters + GRAVITY.format(settings=settings) * falls)
     steps = settings.global_steps
@@ -162,7 +163,7 @@ def time_swift(settings: Settings, ours: Run, nodes: int, binary: str, folder: P
     updates, seconds = read_step_log(folder / "timesteps.txt", steps)
     if steps and updates != [nodes] * steps:
         sys.exit(f"{binary} did not update all {nodes} particles in each of {steps} steps, but {updates}")
-    norms = measure_collapse(ours, folder) if falls else ()
+    norms = measure_errors(ours, settings.measured_within, folder) if settings.measured_within else ()
     return Timing(process.seconds, len(updates), sum(updates) / seconds, process.peak_bytes / nodes, norms=norms)
 
 
