@@ -96,6 +96,9 @@ static void read_gravitation(Section *section, const Domain *domain, Gravitation
   GRAVITY_KEYS(READ_KEY)
   deck_vector(section, "point_center", domain->dimension, (double[3]){0}, self->point_center);
   if (self->self) refuse_self_gravity(section, domain);
+  if (!self->self && self->point_mass == 0)
+    warn(&section->deck->warnings, "%s: with self = false and no point_mass, [gravity] pulls on nothing",
+         section->place);
 }
 
 Settings read_settings(Deck *deck) {

@@ -95,7 +95,8 @@ static void read_list(Reader *reader, const char *what, int count, double *value
   if (!at_line_end(reader)) REFUSE(reader, "the list has more than the %d values that its count gives", count);
 }
 
-static void read_state(Reader *reader, double state[TABLE_COLUMNS]) {
+// Published tables lack a sound speed here and there, and a pressure with none would set no step.
+static void read_state(Reader *reader, double density, double state[TABLE_COLUMNS]) {
   static const char *const names[] = {"an energy", "a pressure", "a sound speed", "an entropy"};
   double values[4];
   for (int k = 0; k < 4; k++) {
@@ -103,8 +104,10 @@ static void read_state(Reader *reader, double state[TABLE_COLUMNS]) {
       REFUSE(reader, "a state has energy, pressure, sound speed and entropy, but this one lacks %s", names[k]);
     values[k] = read_number(reader, names[k]);
   }
+  if (!at_line_end(reader))
+    REFUSE(reader, "a state has energy, pressure, sound speed and entropy, but this line has more");
   state[TABLE_ENERGY] = values[0], state[TABLE_PRESSURE] = values[1];
-  state[TABLE_SPEED_SQUARED] = square(fmax(values[2], 0));
+  state[TABLE_SPEED_SQUARED] = values[2] > 0 ? square(values[2]) : divide_or_zero(fmax(values[1], 0), density);
 }
 
 // A state may not have more energy than a hotter one. As in SWIFT, it takes that one's.
@@ -136,10 +139,10 @@ static void read_table(Reader *reader, Material *material) {
   material->tabulates_gas = true;
   for (int k = 0; k < state_count && is_reading(reader); k++) {
     const int at = k % densities * temperatures + k / densities;
-    read_state(reader, states[at]);
+    const double density = numbers[TABLE_DENSITIES + k % densities];
+    read_state(reader, density, states[at]);
     lines[at] = reader->line_number;
-    material->tabulates_gas &= states[at][TABLE_PRESSURE] >= LEAST_IN_A_GAS * numbers[TABLE_DENSITIES + k % densities] *
-                                                                 states[at][TABLE_SPEED_SQUARED];
+    material->tabulates_gas &= states[at][TABLE_PRESSURE] >= LEAST_IN_A_GAS * density * states[at][TABLE_SPEED_SQUARED];
   }
   if (is_reading(reader) && find_number(reader))
     REFUSE(reader, "there are more than the %d by %d states that the counts give", densities, temperatures);

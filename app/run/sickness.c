@@ -9,6 +9,8 @@
   "negative energy in %lld of a gas's nodes %s; the least is %.3g, at ID %llu. Their pressure is wrong. Try " \
   "%s, a lower cfl in [run], or a warmer gas beside a void"
 
+#define GRAVITY_ASTRAY 0.05
+
 static const char *cure_for_negative_gas(const Simulation *simulation) {
   if (simulation->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL) return "time_steps = global in [run]";
   return has_faces(&simulation->settings) ? "scheme = sph in [hydro]"
@@ -18,6 +20,8 @@ static const char *cure_for_negative_gas(const Simulation *simulation) {
 static const char *cure_for_instability(const Simulation *simulation) {
   const Settings *settings = &simulation->settings;
   if (settings->stepping.cfl > scheme_stepping(settings).cfl) return "Lower cfl in [run]";
+  if (settings->gravitation.point_mass > 0 && settings->gravitation.point_softening == 0)
+    return "Set point_softening in [gravity], or lower cfl in [run]";
   if (has_faces(settings)) return "Try a lower cfl in [run], or scheme = sph in [hydro]";
   if (settings->hydro.strain_rate != STRAIN_RATE_CONJUGATE && any_material_has(settings, TRAIT_INTEGRATED))
     return "Set strain_rate = conjugate in [hydro], or lower cfl in [run]";
@@ -70,6 +74,11 @@ void sickness_conclude(Simulation *simulation, const Settings *given, Warnings *
   const Census gas = simulation_negative_gas(simulation);
   if (gas.count)
     warn(warnings, NEGATIVE_GAS, gas.count, "at the end", gas.worst, gas.id, cure_for_negative_gas(simulation));
+  if (given->gravitation.constant > 0 && simulation_energy_error(simulation) > GRAVITY_ASTRAY) {
+    warn(warnings, "under gravity the energy has strayed by %.2g of its scale. Lower cfl in [run], or %s in [gravity]",
+         simulation_energy_error(simulation),
+         given->gravitation.point_mass > 0 ? "raise point_softening" : "tolerance");
+  }
   const double off_table = fmax(simulation->most_off_table, simulation->totals.nodes_off_table);
   if (off_table > 0) warn(warnings, "up to %.0f of the nodes at once were off their material's table", off_table);
   // Every lone drop or fragment reaches the default h_max, which harms only a density that is summed.

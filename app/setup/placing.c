@@ -19,7 +19,8 @@ void placing_read_file(Region *region, int dimension) {
   for (int axis = 0; axis < 3; axis++) region->copies[axis] = is_ok(section->deck->status) ? llround(copies[axis]) : 1;
 }
 
-void placing_count_copies(Region *region, const Domain *domain, const Ranks *ranks) {
+void placing_count_copies(Region *region, const Ranks *ranks) {
+  const Domain *domain = region->domain;
   NodeFile *file = region->file;
   if ((double)file->rows * (double)region_copies(region) > (double)site_limit(ranks))
     deck_fail(region->section, "repeat", "the copies together pass " SITE_LIMIT_TEXT, MAX_NODES);
@@ -28,8 +29,19 @@ void placing_count_copies(Region *region, const Domain *domain, const Ranks *ran
   for (int axis = 0; axis < domain->dimension; axis++) {
     if (region->copies[axis] > 1 && !(file->sides[axis] > 0))
       deck_fail(region->section, "repeat", "copies lie a side of the box apart, but %s states no BoxSize", file->path);
+    const double span = (double)region->copies[axis] * file->sides[axis], period = domain->hi[axis] - domain->lo[axis];
+    if (region->copies[axis] > 1 && domain->lo_face[axis] == FACE_PERIODIC && span > period * (1 + 1e-5) &&
+        !region->takes_space)
+      deck_fail(region->section, "repeat", "the copies span %g along %c, and the domain's period is %g", span,
+                "xyz"[axis], period);
   }
   if (is_ok(region->section->deck->status)) region->sites = file->rows * region_copies(region);
+}
+
+void placing_wrap(const Domain *domain, int axis, double position[3]) {
+  const double period = domain->hi[axis] - domain->lo[axis];
+  if (domain->lo_face[axis] == FACE_PERIODIC)
+    position[axis] -= period * floor((position[axis] - domain->lo[axis]) / period);
 }
 
 typedef struct {
@@ -46,6 +58,7 @@ static bool visit_copy(void *context, int64_t row, Node *node) {
   for (int axis = 0; axis < 3; rest /= region->copies[axis++]) {
     const int64_t place = rest % region->copies[axis];
     node->position[axis] += region->shift[axis] + (place ? (double)place * region->file->sides[axis] : 0);
+    if (region->shift[axis] != 0) placing_wrap(region->domain, axis, node->position);
   }
   node->id += visit->copy * region_ids_apart(region);
   return visit->visitor(visit->context, visit->copy * region->file->rows + row, node);
@@ -95,7 +108,6 @@ double placing_moved_volume(const Region *region, const double cell[3], double w
 
 typedef struct {
   const Region *region;
-  const Domain *domain;
   double most[6];  // of -x and x
 } Bounds;
 
@@ -103,7 +115,7 @@ static bool widen_bounds(void *context, int64_t site, Node *node) {
   (void)site;
   Bounds *bounds = context;
   double width[3] = {0};
-  if (!region_fills(bounds->region, bounds->domain, node->position)) return true;
+  if (!region_fills(bounds->region, bounds->region->domain, node->position)) return true;
   placing_moved_volume(bounds->region, node->cell, width);
   for (int axis = 0; axis < 3; axis++) {
     bounds->most[axis] = fmax(bounds->most[axis], width[axis] / 2 - node->position[axis]);
@@ -112,8 +124,8 @@ static bool widen_bounds(void *context, int64_t site, Node *node) {
   return true;
 }
 
-bool placing_find_moved_box(Region *region, const Domain *domain, Ranks *ranks) {
-  Bounds bounds = {region, domain, {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+bool placing_find_moved_box(Region *region, Ranks *ranks) {
+  Bounds bounds = {region, {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY}};
   const Share own = share_of(region->sites, ranks->rank, ranks->count);
   region_visit(region, own.first, own.end, widen_bounds, &bounds);
   if (!ranks_reduce(ranks, bounds.most, 0, 6)) return false;

@@ -35,6 +35,7 @@ bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor 
       if (region->where && expression_evaluate(region->where, node.cell, 0)[0] == 0) continue;
       return refuse_value(region, "move_to", "the value is not a finite number", node.cell);
     }
+    for (int axis = 0; region->move_to && axis < 3; axis++) placing_wrap(region->domain, axis, node.position);
     if (!visitor(context, cell, &node)) return false;
   }
   return true;
@@ -60,15 +61,13 @@ static double face_slack(const Region *region, const Domain *domain, int axis) {
 bool region_wrap(const Region *region, const Settings *settings, Node *node) {
   const Domain *domain = &settings->domain;
   bool moved = false;
-  for (int axis = 0; (region->file || region->move_to) && axis < domain->dimension; axis++) {
+  for (int axis = 0; region->file && axis < domain->dimension; axis++) {
     const double support = kernel_extent(settings->hydro.kernel) * region_mean_h(region, settings);
     const double x = node->position[axis], lo = domain->lo[axis], hi = domain->hi[axis];
     const double slack = face_slack(region, domain, axis), beyond = fmax(lo - x, x - hi);
     const bool on_or_inside = x >= lo - slack && x <= hi + slack;
-    const bool is_put = region->move_to || region->shift[axis] != 0;
-    if (domain->lo_face[axis] != FACE_PERIODIC || on_or_inside || (!is_put && beyond > fmin(support, (hi - lo) / 4)))
-      continue;
-    node->position[axis] -= (hi - lo) * floor((x - lo) / (hi - lo));
+    if (domain->lo_face[axis] != FACE_PERIODIC || on_or_inside || beyond > fmin(support, (hi - lo) / 4)) continue;
+    node->position[axis] += x < lo ? hi - lo : lo - hi;
     moved = true;
   }
   return moved;
@@ -82,7 +81,9 @@ static void check_faces(const Region *region, const Domain *domain, const Node *
     bool below = domain->lo_face[axis] != FACE_OPEN && x < lo - slack;
     bool above = domain->hi_face[axis] != FACE_OPEN && x > hi + slack;
     if (!below && !above) continue;
-    if (region->file) {
+    if (region->shift[axis] != 0 || (region->file && region->copies[axis] > 1)) {
+      refuse_value(region, region->shift[axis] != 0 ? "shift" : "repeat", cause, node->position);
+    } else if (region->file) {
       deck_fail(region->section, "file", "Coordinates in %s: %s, %g to %g: %c = %.9g at ID %" PRIu64 "; %s",
                 region->file->path, cause, lo, hi, "xyz"[axis], x, node -> id, region -> file -> box);
     } else {
@@ -168,10 +169,21 @@ static void guess_length(const Region *region, const Settings *settings, Node *n
   node->inverse_h = fmin(node->inverse_h, mean / LEAST_GUESS);
 }
 
+static void check_point_mass(const Region *region, const Gravitation *gravitation, const Node *node) {
+  if (gravitation->point_mass == 0 || gravitation->point_softening > 0) return;
+  double distance = 0;
+  for (int axis = 0; axis < 3; axis++)
+    distance = hypot(distance, node->position[axis] - gravitation->point_center[axis]);
+  if (distance < 1e-6 * region->spacing)
+    refuse_value(region, NULL, "without point_softening in [gravity], no node may lie on the point mass",
+                 node->position);
+}
+
 bool region_evaluate(const Region *region, const Settings *settings, Node *node) {
   if (!set_material(region, settings, node)) return false;
   const Material *material = &settings->materials[(int)node->material];
   check_faces(region, &settings->domain, node);
+  check_point_mass(region, &settings->gravitation, node);
   node->fixed_velocity = region->fixed_velocity;
   node->pressure = NAN;
   set_velocity(region, node);

@@ -27,6 +27,7 @@ void lattice_position(const Lattice *lattice, int64_t cell, double position[3]);
 
 typedef struct {
   Section *section;
+  const Domain *domain;
   int index;       // among the regions
   NodeFile *file;  // NULL for a lattice
   Lattice lattice;
@@ -67,7 +68,7 @@ bool region_visit(const Region *region, int64_t first, int64_t end, NodeVisitor 
 // Whether the point is inside the region's box and passes its `where`.
 bool region_fills(const Region *region, const Domain *domain, const double position[3]);
 
-// Brings a node back across a periodic face: a file's from just beyond, and one that the deck has put there. Returns
+// Brings a file's node back from just beyond a periodic face. Returns
 // whether it moved.
 bool region_wrap(const Region *region, const Settings *settings, Node *node);
 
@@ -96,11 +97,12 @@ static inline uint64_t region_greatest_id(const Region *region) {
 
 // placing.c. The first reads the keys of a file's region, and the second sets its sites once the file is open.
 void placing_read_file(Region *region, int dimension);
-void placing_count_copies(Region *region, const Domain *domain, const Ranks *ranks);
+void placing_count_copies(Region *region, const Ranks *ranks);
 bool placing_visit_copies(const Region *region, int64_t first, int64_t end, NodeVisitor visitor, void *context);
+void placing_wrap(const Domain *domain, int axis, double position[3]);
 // By move_to. Returns whether the place is finite.
 bool placing_move(const Region *region, const double from[3], double to[3]);
 // Also gives the moved cell's width along each axis.
 double placing_moved_volume(const Region *region, const double cell[3], double width[3]);
 // Sets lo and hi. All ranks call it together.
-bool placing_find_moved_box(Region *region, const Domain *domain, Ranks *ranks);
+bool placing_find_moved_box(Region *region, Ranks *ranks);

@@ -41,7 +41,7 @@ static void read_file(Region *region, const char *name, const Settings *settings
   region->file = node_file_open(section, quoted ? deck_format(section->deck, "%.*s", (int)length - 2, name + 1) : name,
                                 settings, ranks);
   if (!is_ok(section->deck->status)) return;
-  placing_count_copies(region, &settings->domain, ranks);
+  placing_count_copies(region, ranks);
   region->spacing = node_file_spacing(region->file);
   for (int axis = 0; axis < 3; axis++) region->cell_size[axis] = region->spacing;
   if (region->file->without_velocity && !region->velocity && !region->add_velocity)
@@ -80,6 +80,12 @@ static void read_material(Region *region, const Settings *settings) {
   if (!file || !is_ok(deck->status)) return;
   if (region->material == FROM_FILE) {
     if (has_names) region->named_materials = match_names(deck, file->material_names, names);
+    for (int i = 0; has_names && i < MAX_MATERIALS; i++) {
+      const int named = region->named_materials[i], mapped = material_with_file_id(settings, i);
+      if (named >= 0 && mapped >= 0 && named != mapped)
+        warn(&deck->warnings, "%s: its '%s' becomes '%s', which has file_id = %d", file->path, names[named],
+             names[mapped], i);
+    }
   } else if (file->least_material != file->greatest_material) {
     warn(&deck->warnings, "%s holds several materials, and %s makes all its nodes '%s'", file->path,
          region->section->title, names[region->material]);
@@ -109,7 +115,7 @@ static void check_heat_keys(const Region *region, const Material *material) {
 }
 
 Region region_read(Section *section, int index, const Settings *settings, Ranks *ranks, bool opens_file) {
-  Region region = {.section = section, .index = index};
+  Region region = {.section = section, .domain = &settings->domain, .index = index};
   region.where = deck_expression(section, "where", 1, VARIABLES_SPACE);
   region.jitter = deck_number(section, "jitter", 0, (Range){0, 1});
   region.seed = (uint64_t)deck_integer(section, "seed", 0, 0, INT64_MAX);

@@ -149,7 +149,7 @@ static bool assign_ids(Setup *setup) {
 
 bool setup_count(Setup *setup) {
   for (Region *region = setup->regions + 1; region < setup->regions + setup->region_count; region++) {
-    if (region->move_to && !placing_find_moved_box(region, &setup->settings->domain, setup->ranks)) return false;
+    if (region->move_to && !placing_find_moved_box(region, setup->ranks)) return false;
   }
   for (Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
     region->overlapped = is_overlapped(setup, region);

@@ -7,7 +7,7 @@
 
 #define table_condensed true  // unless its numbers are a gas's
 #define table_keys \
-  { NULL }
+  { "rho0", 0, 0 }  // only for the keys that rest on it
 
 // The constants are the two counts, the densities, and then each density's states from the coldest up.
 enum { TABLE_DENSITY_COUNT, TABLE_TEMPERATURE_COUNT, TABLE_DENSITIES };

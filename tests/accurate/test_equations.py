@@ -51,14 +51,15 @@ def evaluate(s, pairs, dt):
     z += 0.01 * rho[:, None] * abs(ratio(swept, a))
     theta = z.T / (z + z.T)
     star = theta * P[:, None] + (1 - theta) * P - u * soft * soft.T / (soft + soft.T)
+    paid = np.where(swept > 0, np.clip(theta * star, star - 2 * P, 2 * P[:, None]), theta * star)
     slip = -a * pi / (stiff + stiff.T)
     heat = a * w * (s.eps - s.eps[:, None]) / (1 / rho + 1 / rho[:, None]) - star * slip
 
     r = SimpleNamespace(div=np.einsum("iaa->i", L), dV=np.sum(theta * swept + slip, 1))
-    r.a, r.heating = -np.einsum("ij,ija->ia", star, A) / s.m[:, None], np.sum(heat - theta * star * swept, 1) / s.m
+    r.a, r.heating = -np.einsum("ij,ija->ia", star, A) / s.m[:, None], np.sum(heat - paid * swept, 1) / s.m
     r.dV += np.clip(2 * spacing * r.div / c, 0, 1) * (s.V * r.div - r.dV)
     signal = np.sum(a * c[:, None] + 2 * np.maximum(-swept, 0), 1)
-    pace = np.minimum(dt * np.maximum(signal / (0.8 * d), abs(r.dV) / 0.3) / s.V, 1)[:, None]
+    pace = np.minimum(1.6 * dt * np.maximum(signal / (0.8 * d), abs(r.dV) / 0.3) / s.V, 1)[:, None]
     b, gap = np.clip(10 * U - 8, 0, 1), A.sum(1) / np.linalg.norm(raw, axis=2).sum(1)[:, None]
     r.closure = b[:, None] * (s.closure + 0.4 * pace * gap) / (1 + 0.01 * pace)
     r.closure /= np.maximum(np.linalg.norm(r.closure, axis=1) / 0.35, 1)[:, None]
@@ -110,7 +111,7 @@ def test_each_node_follows_the_equations(sph, d, n, options, tolerance):
 
     deck = f"{GAS}[run]\ndimension = {d}\nmax_steps = {STEPS}\ndt_max = {DT}\n"
     deck += f"[domain]\nlo = {vector('0')}\nhi = {vector('1')}\nboundary = periodic\n"
-    deck += f"[region box]\nnodes = {vector(str(n))}\njitter = 0.2\ndensity = x < 0.5 ? 1 : 2\npressure = 1 + x*(1 + y)\n"
+    deck += f"[region box]\nnodes = {vector(str(n))}\njitter = 0.2\ndensity = x < 0.5 ? 1 : 2\npressure = x < 0.3 ? 0.02 : 1 + x*y\n"
     deck += f"velocity = {vector('sin(2*pi*x) + y', 'cos(2*pi*x)', 'y/2')}\n"
     first, last = (state_of(path, d) for path in sph.run(deck, *options).snapshots)
     rates = evaluate(first, find_pairs(first), 0)

@@ -50,6 +50,11 @@ def test_evrards_collapse_is_no_worse_than_with_the_default(sph):
 
 
 @pytest.mark.slow
+def test_the_envelope_after_the_bounce_keeps_its_energy_positive(sph):
+    errors(sph, "evrard", 10, "run.end_time=2.2", "verify.energy_error=0.01")
+
+
+@pytest.mark.slow
 def test_a_star_and_a_column_stay_as_gravity_holds_them(sph):
     assert errors(sph, "polytrope", 12, names=["density_l1"]) < 0.01 * (24 / 12) ** 2
     assert np.all(errors(sph, "hydrostatic_column", 32, "run.end_time=12") < 0.1 / 32)

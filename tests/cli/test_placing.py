@@ -80,6 +80,8 @@ def test_copies_of_a_periodic_box_move_as_the_box_does(sph, glass, has_mpi):
     if has_mpi:
         sph.command("compare", sph.run(deck, *tiled, ranks=4).snapshots[-1], six.snapshots[-1])
     assert "before `repeat`" in sph.run(deck, *tiled, "domain.hi=4,2").stderr
+    assert "the copies span 3" in sph.run(deck, *tiled, "domain.hi=2,2", "region.a.shift=0.1,0", status=2).stderr
+    assert len(first_state(sph, deck, *tiled, "region.a.shift=0.5,0", "region.a.where=x<1")["Masses"]) == 128
 
 
 @pytest.mark.parametrize(("repeat", "words"), [("0,1", "at least 1"), ("1.5,1", "whole number"), ("1e4,1e4", "limit"), ("1e200,1e200", "limit")])

@@ -110,6 +110,7 @@ def test_a_table_as_others_save_it_is_the_same(sph, tmp_path, save):
         (15, "0 0.3 0.1 0.3 2 5", "must rise"),
         (15, "0 0.1 0.3 0.3 2 5 6", "more than the 6 values"),
         (20, "1 2 3", "lacks an entropy"),
+        (20, "1 2 3 4 5", "this line has more"),
         (20, "0 nan 0 0", "a pressure must be a finite number, but is 'nan'"),
         (20, "0 1,5 0 0", "is '1,5'"),
         (31, "0.1 1 1 0", "the energy must rise"),
@@ -123,6 +124,18 @@ def test_a_bad_table_is_refused_with_its_line(sph, tmp_path, line, text, words):
     message = sod(sph, tmp_path, lines, status=2).stderr
     assert f"gas.txt:{line}: " in message
     assert words in message
+
+
+def test_a_state_without_a_sound_speed_takes_that_of_its_pressure(sph, tmp_path):
+    lines = table_lines(np.array([0.1, 2]), np.array([0, 9]), lambda rho, u: (u, 2 / 3 * rho * u, -1))
+    with h5py.File(sod(sph, tmp_path, lines, "run.max_steps=0").snapshots[0]) as file:
+        assert file["PartType0/SoundSpeed"][:] ** 2 == pytest.approx(2 / 3 * file["PartType0/InternalEnergy"][:])
+
+
+def test_rho0_lets_a_table_limit_the_density(sph, tmp_path):
+    run = sod(sph, tmp_path, ideal_gas(), "material.gas.rho0=1", "material.gas.compression_min=0.5", "run.max_steps=1")
+    with h5py.File(run.snapshots[-1]) as file:
+        assert file["PartType0/Density"][:].min() == 0.5
 
 
 def test_a_restart_needs_the_same_numbers_wherever_they_are(sph, tmp_path):

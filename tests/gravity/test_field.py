@@ -105,5 +105,9 @@ def test_what_it_cannot_do_is_refused_by_name(sph, overrides, words):
     assert not run.folder.exists()
 
 
+def test_a_node_on_a_bare_point_mass_is_refused(sph):
+    assert "point_softening" in sph.run(BALL, "constants.n=5", "gravity.point_mass=1", status=2).stderr
+
+
 def test_the_constant_is_required(sph):
     assert "constant in [gravity]: this key is required" in sph.run(BALL.replace("constant = 0.7", ""), status=2).stderr

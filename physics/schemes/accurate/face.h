@@ -19,6 +19,7 @@ typedef struct {
   real swept;           // A . dv
   real share;           // theta
   real pressure, viscous_pressure;
+  real paid;        // the part of that pressure whose work i pays for
   real slip, heat;  // the volume and the heat that i takes from j
 } PairFace;
 
@@ -57,6 +58,10 @@ KERNEL_FN PairFace face_between(const HydroView *hydro, Form form, Pair pair, co
   face.share = choose(positive(z_i + z_j), z_j / (z_i + z_j), broadcast(0.5));
   face.viscous_pressure = -u * divide_or_zero(soft_i * soft_j, soft_i + soft_j);
   face.pressure = face.share * i->pressure + (1 - face.share) * j->pressure + face.viscous_pressure;
+  // As they part, neither pays for over twice its own pressure, which would take cold gas below no energy at all.
+  const real most_i = 2 * positive_part(i->pressure), most_j = 2 * positive_part(j->pressure),
+             fair = face.share * face.pressure;
+  face.paid = choose(positive(parting), real_min(real_max(fair, face.pressure - most_j), most_i), fair);
   // A difference that gravity could hold drives no slip, which would drain a star's core or the foot of a column.
   const real held = 0.5f * pair.s.r * (i->weight + j->weight);
   face.slip = -face.size * divide_or_zero(pi - real_max(real_min(pi, held), -held),

@@ -105,9 +105,11 @@ KERNEL_FN Side side_before(Form form, int dimension, const In *in, real lag) {
 }
 
 // Equation 24, for the end that the face points away from or, with a sign of -1, towards.
-KERNEL_FN void add_face(const PairFace *face, float sign, real share, real time, const Side *own, Out *sum) {
+KERNEL_FN void add_face(const PairFace *face, float sign, real time, const Side *own, Out *sum) {
+  const real share = sign > 0 ? face->share : 1 - face->share,
+             paid = sign > 0 ? face->paid : face->pressure - face->paid;
   sum->force = vec_add_scaled(sum->force, -sign * time * face->pressure, face->area);
-  sum->heating += time * (sign * face->heat - share * face->pressure * face->swept);
+  sum->heating += time * (sign * face->heat - paid * face->swept);
   sum->swelling += time * (share * face->swept + sign * face->slip);
   sum->gap = vec_add_scaled(sum->gap, broadcast(sign), face->area);
   sum->raw_area += face->raw_size;
@@ -119,14 +121,14 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
   const real lag = pair_lag(a->lag, b->lag), time = form & TICKING ? 2 * lag + broadcast(args->tau) : broadcast(1);
   const Side i = side_before(form, args->hydro.dimension, a, lag), j = side_before(form, args->hydro.dimension, b, lag);
   const PairFace face = face_between(&args->hydro, form, pair, &i, &j);
-  add_face(&face, 1, face.share, time, &i, to_a);
-  add_face(&face, -1, 1 - face.share, time, &j, to_b);
+  add_face(&face, 1, time, &i, to_a);
+  add_face(&face, -1, time, &j, to_b);
   if (!(form & TICKING)) return;  // which only gathers
   to_a->lagged_force = vec_add_scaled(to_a->lagged_force, lag * (-time * face.pressure), face.area);
   to_a->partner_rate = real_max(keep(pair.live, b->wanted_rate), to_a->partner_rate);
 }
 
-// Equation 27. The pace is the share of the node's own usual step, so that more steps do no more.
+// Equation 27. The pace follows the share of the node's own usual step, so that more steps do no more.
 KERNEL_FN void nudge_closure(const HydroView *hydro, Nodes n, const Out *sum, real pace) {
   const View *field = hydro->field.of;
   // A smooth closure bends the pressure gradient, which under gravity would drive sound waves.
@@ -173,7 +175,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const real rate =
       real_max(sum->signal / broadcast(2 * hydro->dimension), real_abs(swelling) * broadcast(4.0 / 3)) / volume;
   store(field[PAIR_RATE], n, rate);
-  nudge_closure(hydro, n, sum, real_min(2.5f * rate * span, broadcast(1)));
+  nudge_closure(hydro, n, sum, real_min(4 * rate * span, broadcast(1)));
 }
 
 #include "kernels/pair_pass.h"
