@@ -33,7 +33,9 @@ def follow(options: Namespace, deck: Path, norm: str, factors: tuple[float, ...]
         ours = {run.name: with_ticks(run) if deck == SEDOV else run for run in rows(sized, deck)}
         folder = scratch / f"{deck.stem}-{size}-{factor}"
         folder.mkdir()
-        for name, runs in race(sized, ours, replace(settings, cells=max(3, min(settings.cells, size // 8))), folder)[0].items():
+        for name, runs in race(sized, ours, replace(settings, cells=max(3, min(settings.cells, size // 8))), folder)[
+            0
+        ].items():
             seconds = statistics.median(run.process_seconds for run in runs)
             curves.setdefault(name, []).append((size, seconds, error_of(runs[0], norm)))
     return curves

@@ -67,7 +67,9 @@ class Settings:
     cfl: float
     global_steps: int | None  # or individual steps, up to the end time
     softening: float = 0  # with self-gravity
-    measured_within: tuple[float, float] | None = None  # it then writes its last state, for the errors between these radii
+    measured_within: tuple[float, float] | None = (
+        None  # it then writes its last state, for the errors between these radii
+    )
 
 
 def stir_settings(size: int, steps: int, cells: int | None) -> Settings:
@@ -85,7 +87,16 @@ def sedov_settings(cells: int | None) -> Settings:
 def evrard_settings(size: int, cells: int | None) -> Settings:
     """The softening is the spacing at the centre."""
     softening = (2 / size) ** 1.5
-    return Settings(0.8, dt_max=0.05, cells=cells or 4, eta=1.2348, cfl=0.2, global_steps=None, softening=softening, measured_within=(0.02, 0.8))
+    return Settings(
+        0.8,
+        dt_max=0.05,
+        cells=cells or 4,
+        eta=1.2348,
+        cfl=0.2,
+        global_steps=None,
+        softening=softening,
+        measured_within=(0.02, 0.8),
+    )
 
 
 def contestants(binaries: list[str], settings: Settings, ours: Run, scratch: Path) -> dict[str, Contestant]:
@@ -140,7 +151,9 @@ def radial_errors(snapshot: Path, curve: dict[str, list[float]], within: tuple[f
         r = np.linalg.norm(x, axis=1)
         found = [nodes["Densities"][:], np.sum(nodes["Velocities"][:] * x, axis=1) / r, nodes["Pressures"][:]]
     exact = [np.interp(r, curve["distance"], curve[name]) for name in ("density", "velocity", "pressure")]
-    return [float(error) for error in np.abs(np.subtract(found, exact))[:, (r > within[0]) & (r < within[1])].mean(axis=1)]
+    return [
+        float(error) for error in np.abs(np.subtract(found, exact))[:, (r > within[0]) & (r < within[1])].mean(axis=1)
+    ]
 
 
 def measure_errors(ours: Run, within: tuple[float, float], folder: Path) -> tuple[float, ...]:
@@ -153,11 +166,15 @@ def measure_errors(ours: Run, within: tuple[float, float], folder: Path) -> tupl
 def time_swift(settings: Settings, ours: Run, nodes: int, binary: str, folder: Path) -> Timing:
     falls, never = settings.softening > 0, 2 * settings.end_time
     first_snapshot = settings.end_time if settings.measured_within else never
-    parameters = PARAMETERS.format(settings=settings, never=never, first_snapshot=first_snapshot, periodic=int(not falls))
+    parameters = PARAMETERS.format(
+        settings=settings, never=never, first_snapshot=first_snapshot, periodic=int(not falls)
+    )
     (folder / "run.yml").write_text(parameters + GRAVITY.format(settings=settings) * falls)
     steps = settings.global_steps
     stepping = f"--steps={steps}" if steps else "--limiter"
-    process = execute([binary, "--hydro", *["--self-gravity"] * falls, f"--threads={ours.threads}", stepping, "run.yml"], folder)
+    process = execute(
+        [binary, "--hydro", *["--self-gravity"] * falls, f"--threads={ours.threads}", stepping, "run.yml"], folder
+    )
     if process.status != 0:
         fail(binary, process, folder)
     updates, seconds = read_step_log(folder / "timesteps.txt", steps)

@@ -59,8 +59,9 @@ def evaluate(s, pairs, dt):
     r.a, r.heating = -np.einsum("ij,ija->ia", star, A) / s.m[:, None], np.sum(heat - paid * swept, 1) / s.m
     r.dV += np.clip(2 * spacing * r.div / c, 0, 1) * (s.V * r.div - r.dV)
     signal = np.sum(a * c[:, None] + 2 * np.maximum(-swept, 0), 1)
-    pace = np.minimum(1.6 * dt * np.maximum(signal / (0.8 * d), abs(r.dV) / 0.3) / s.V, 1)[:, None]
     b, gap = np.clip(10 * U - 8, 0, 1), A.sum(1) / np.linalg.norm(raw, axis=2).sum(1)[:, None]
+    rate = np.maximum(signal / (0.4 * np.maximum((1 + b) * d, 2)), abs(r.dV) / 0.3) / s.V
+    pace = np.minimum(1.6 * dt * rate, 1)[:, None]
     r.closure = b[:, None] * (s.closure + 0.4 * pace * gap) / (1 + 0.01 * pace)
     r.closure /= np.maximum(np.linalg.norm(r.closure, axis=1) / 0.35, 1)[:, None]
     r.pull = b * np.minimum(0.5, 0.1 * c * dt / spacing) * (0.8 * U + 0.2 * n * s.V - 1) * rho
@@ -89,7 +90,9 @@ def step(s, r):
 def state_of(snapshot, d):
     f = read(snapshot)
     x, v, m = f["Coordinates"][:, :d], f["Velocities"][:, :d], f["Masses"]
-    return SimpleNamespace(x=x, v=v, m=m, V=m / f["Density"], eps=f["InternalEnergy"], R=f["SmoothingLength"], closure=0 * x)
+    return SimpleNamespace(
+        x=x, v=v, m=m, V=m / f["Density"], eps=f["InternalEnergy"], R=f["SmoothingLength"], closure=0 * x
+    )
 
 
 @pytest.mark.parametrize(("d", "n"), [(1, 20), (2, 12), (3, 7)])
@@ -111,7 +114,8 @@ def test_each_node_follows_the_equations(sph, d, n, options, tolerance):
 
     deck = f"{GAS}[run]\ndimension = {d}\nmax_steps = {STEPS}\ndt_max = {DT}\n"
     deck += f"[domain]\nlo = {vector('0')}\nhi = {vector('1')}\nboundary = periodic\n"
-    deck += f"[region box]\nnodes = {vector(str(n))}\njitter = 0.2\ndensity = x < 0.5 ? 1 : 2\npressure = x < 0.3 ? 0.02 : 1 + x*y\n"
+    deck += f"[region box]\nnodes = {vector(str(n))}\njitter = 0.2\n"
+    deck += "density = x < 0.5 ? 1 : 2\npressure = x < 0.3 ? 0.02 : 1 + x*y\n"
     deck += f"velocity = {vector('sin(2*pi*x) + y', 'cos(2*pi*x)', 'y/2')}\n"
     first, last = (state_of(path, d) for path in sph.run(deck, *options).snapshots)
     rates = evaluate(first, find_pairs(first), 0)
@@ -119,4 +123,6 @@ def test_each_node_follows_the_equations(sph, d, n, options, tolerance):
         first, rates = step(first, rates)
     first.x %= 1
     for name in ("x", "v", "V", "eps", "R"):
-        assert getattr(last, name) == pytest.approx(getattr(first, name), abs=tolerance * abs(getattr(first, name)).max())
+        assert getattr(last, name) == pytest.approx(
+            getattr(first, name), abs=tolerance * abs(getattr(first, name)).max()
+        )

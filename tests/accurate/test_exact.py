@@ -84,10 +84,19 @@ def test_water_runs_out_as_measured(sph):
     assert sph.run(accurate("inputs/dam_break.deck"), "constants.n=8").report["verify"]["front"]["held"]
 
 
+@pytest.mark.slow
+def test_water_that_thins_to_a_film_and_breaks_stays_water(sph):
+    run = sph.run(accurate("inputs/dam_break.deck"), "constants.n=8", "run.end_time=0.6", "output.interval=0.05")
+    for snapshot in run.snapshots:  # a flow at Mach 0.1 that stops dead is squeezed by a tenth
+        assert read(snapshot)["Density"] == pytest.approx(1000, rel=0.1)
+
+
 def test_a_piston_of_fixed_nodes_drives_the_exact_shock(sph):
     deck = f"{GAS}[run]\ndimension = 1\nend_time = 0.4\n[domain]\nlo = 0\nhi = 1\nboundary_x = open, reflect\n"
     deck += "[region gas]\nnodes = 200\ndensity = 1\npressure = 0.6\n"
-    deck += "[region piston]\nhi = 0.05\nnodes = 10\ndensity = 1\npressure = 0.6\nvelocity = 0.3\nfixed_velocity = true\n"
+    deck += (
+        "[region piston]\nhi = 0.05\nnodes = 10\ndensity = 1\npressure = 0.6\nvelocity = 0.3\nfixed_velocity = true\n"
+    )
     run = sph.run(deck)
     nodes = read(run.snapshots[-1])
     behind = (nodes["Coordinates"][:, 0] > 0.25) & (nodes["Coordinates"][:, 0] < 0.45)

@@ -32,7 +32,9 @@ def test_ranks_change_no_bit(sph, mpi, deck):
 def test_back_ends_and_precisions_agree(sph, deck):
     reference = sph.run(*DECKS[deck], "--backend", "serial").snapshots[-1]
     for option, tolerance in (("backend=openmp", 1e-9), ("backend=emulated", 1e-9), ("precision=mixed", 1e-3)):
-        sph.command("compare", sph.run(*DECKS[deck], f"execution.{option}").snapshots[-1], reference, "--rtol", tolerance)
+        sph.command(
+            "compare", sph.run(*DECKS[deck], f"execution.{option}").snapshots[-1], reference, "--rtol", tolerance
+        )
 
 
 def test_a_file_without_densities_starts_at_its_sums(sph):
@@ -41,7 +43,10 @@ def test_a_file_without_densities_starts_at_its_sums(sph):
     with h5py.File(snapshot, "r+") as file:
         del file["PartType0/Density"], file["PartType0/SmoothingLength"]
     deck = accurate("inputs/sod.deck").split("[region")[0] + f"[region all]\nfile = {snapshot}\n"
-    found, far = read(sph.run(deck, "hydro.scheme=accurate", "run.max_steps=0").snapshots[0]), abs(given["Coordinates"][:, 0]) > 0.05
+    found, far = (
+        read(sph.run(deck, "hydro.scheme=accurate", "run.max_steps=0").snapshots[0]),
+        abs(given["Coordinates"][:, 0]) > 0.05,
+    )
     for name in ("Density", "SmoothingLength"):
         assert found[name][far] == pytest.approx(given[name][far], rel=0.01)
 

@@ -102,7 +102,14 @@ def test_the_plain_defaults_are_the_programs(sph):
 
 def key_rows():
     """Of each row of a table of keys in the source: its kind of section, its key, and the rest of the row."""
-    kinds = {"HYDRO": "hydro", "EXECUTION": "execution", "STEPPING": "run", "STOP": "run", "GRAVITY": "gravity", "LENGTH": "hydro"}
+    kinds = {
+        "HYDRO": "hydro",
+        "EXECUTION": "execution",
+        "STEPPING": "run",
+        "STOP": "run",
+        "GRAVITY": "gravity",
+        "LENGTH": "hydro",
+    }
     kinds |= {"INTERVAL": "output", "OUTPUT": "output"}
     for path in [*ROOT.glob("physics/**/*.[ch]"), *ROOT.glob("app/**/*.[ch]")]:
         for table, rows in re.findall(r"#define (\w+)_KEYS\(KEY\)(.*)", path.read_text().replace("\\\n", "")):

@@ -26,7 +26,9 @@ def first_state(sph, deck, *overrides, **options):
 
 @pytest.fixture
 def glass(sph):
-    return sph.run(SQUARE + LATTICE, "region.box.jitter=0.1", "region.box.velocity=x,0", "domain.boundary=periodic").snapshots[0]
+    return sph.run(
+        SQUARE + LATTICE, "region.box.jitter=0.1", "region.box.velocity=x,0", "domain.boundary=periodic"
+    ).snapshots[0]
 
 
 def test_a_moved_node_keeps_its_mass_and_other_keys_see_its_new_place(sph):
@@ -84,7 +86,10 @@ def test_copies_of_a_periodic_box_move_as_the_box_does(sph, glass, has_mpi):
     assert len(first_state(sph, deck, *tiled, "region.a.shift=0.5,0", "region.a.where=x<1")["Masses"]) == 128
 
 
-@pytest.mark.parametrize(("repeat", "words"), [("0,1", "at least 1"), ("1.5,1", "whole number"), ("1e4,1e4", "limit"), ("1e200,1e200", "limit")])
+@pytest.mark.parametrize(
+    ("repeat", "words"),
+    [("0,1", "at least 1"), ("1.5,1", "whole number"), ("1e4,1e4", "limit"), ("1e200,1e200", "limit")],
+)
 def test_a_bad_count_of_copies_is_refused(sph, glass, repeat, words):
     assert words in sph.run(f"{SQUARE}[region a]\nfile = {glass}\nrepeat = {repeat}\n", status=2).stderr
 

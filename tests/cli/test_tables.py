@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 SOD = (Path(__file__).resolve().parents[2] / "inputs" / "sod.deck").read_text().split("\n[verify]")[0]
-BASALT = "tillotson\nrho0 = 2.9\na = 0.5\nb = 1.5\nbulk_a = 0.267\nbulk_b = 0.267\ne0 = 4.87\ne_liquid = 0.0472\ne_vapor = 0.182"
+BASALT = "tillotson\nrho0 = 2.9\na = 0.5\nb = 1.5\nbulk_a = 0.267\nbulk_b = 0.267\n"
+BASALT += "e0 = 4.87\ne_liquid = 0.0472\ne_vapor = 0.182"
 IMPACT = """
 [run]
 dimension = 1

@@ -52,4 +52,6 @@ def pull(run):
 def energy(snapshot, share=0.5):
     """The share is that of the potential which counts: half, if it is all mutual."""
     nodes = read(snapshot)
-    return nodes["Masses"] @ (np.sum(nodes["Velocities"] ** 2, 1) / 2 + nodes["InternalEnergy"] + share * nodes["Potential"])
+    return nodes["Masses"] @ (
+        np.sum(nodes["Velocities"] ** 2, 1) / 2 + nodes["InternalEnergy"] + share * nodes["Potential"]
+    )

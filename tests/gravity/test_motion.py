@@ -56,7 +56,9 @@ def test_two_stars_keep_a_circular_orbit_for_five_periods(sph):
     speed, period = np.sqrt(mass / apart / 2), 2 * np.pi * np.sqrt(apart**3 / (2 * mass))
     deck = BALL.split("[region")[0].replace("0.7", "1").replace("5/3", "2").replace("max_steps = 0", "")
     for name, sign in (("a", 1), ("b", -1)):
-        deck += f"[region {name}]\nfile = {star}\nshift = {sign * apart / 2}, 0, 0\nadd_velocity = 0, {sign * speed}, 0\n"
+        deck += (
+            f"[region {name}]\nfile = {star}\nshift = {sign * apart / 2}, 0, 0\nadd_velocity = 0, {sign * speed}, 0\n"
+        )
     run = sph.run(deck, f"run.end_time={5 * period}", f"output.interval={period / 4}", "--threads", 1)
     centers = np.array([(read(path)["Coordinates"] @ [1, 1j, 0]).reshape(2, -1).mean(1) for path in run.snapshots])
     line = centers[:, 0] - centers[:, 1]
@@ -112,9 +114,15 @@ def test_the_reference_for_the_collapse_is_that_of_a_finer_mesh(sph):
     """The values are from a separate spherical code with 2,000 shells."""
     curve = json.loads((sph.run("inputs/evrard.deck", "constants.n=8").folder / "exact.json").read_text())["curve"]
     r = [0.02, 0.05, 0.1, 0.2, 0.5]
-    assert np.interp(r, curve["distance"], curve["density"]) == pytest.approx([200, 76.1, 21.0, 1.915, 0.4085], rel=0.02)
-    assert np.interp(r, curve["distance"], curve["pressure"]) == pytest.approx([160, 67.6, 20.3, 0.2346, 0.0229], rel=0.02)
-    assert np.interp(r, curve["distance"], curve["velocity"]) == pytest.approx([-0.018, -0.051, -0.141, -1.402, -0.999], abs=0.01)
+    assert np.interp(r, curve["distance"], curve["density"]) == pytest.approx(
+        [200, 76.1, 21.0, 1.915, 0.4085], rel=0.02
+    )
+    assert np.interp(r, curve["distance"], curve["pressure"]) == pytest.approx(
+        [160, 67.6, 20.3, 0.2346, 0.0229], rel=0.02
+    )
+    assert np.interp(r, curve["distance"], curve["velocity"]) == pytest.approx(
+        [-0.018, -0.051, -0.141, -1.402, -0.999], abs=0.01
+    )
 
 
 @pytest.mark.slow
@@ -128,7 +136,9 @@ def test_the_recipe_settles_a_planet_and_collides_two(sph, tmp_path):
     shutil.copytree(ROOT / "inputs" / "planets", tmp_path / "inputs" / "planets")
     sph.command("inputs/planets/settle.deck", "constants.n=12")
     sph.command("inputs/planets/collide.deck", "run.end_time=2000")
-    planet, both = (read(tmp_path / "output" / name) for name in ("planet/planet_0001.hdf5", "collide/collide_0002.hdf5"))
+    planet, both = (
+        read(tmp_path / "output" / name) for name in ("planet/planet_0001.hdf5", "collide/collide_0002.hdf5")
+    )
     # The weight of the layers above, at their own densities.
     r = np.linalg.norm(planet["Coordinates"], axis=1)
     order = np.argsort(r)

@@ -3,7 +3,13 @@
 import pytest
 from bodies import BALL, bits
 
-COMMON = ["constants.n=18", "run.max_steps=8", "gravity.point_mass=0.1", "gravity.point_softening=0.02", "run.damping_time=3"]
+COMMON = [
+    "constants.n=18",
+    "run.max_steps=8",
+    "gravity.point_mass=0.1",
+    "gravity.point_softening=0.02",
+    "run.damping_time=3",
+]
 each_step = pytest.mark.parametrize("steps", ["run.time_steps=global", "run.time_steps=individual"])
 
 
@@ -39,8 +45,14 @@ def test_back_ends_agree_as_far_as_the_walks_precision(sph, steps, tolerance, ag
 
 
 def test_a_restart_keeps_the_gravity_and_may_end_the_damping(sph):
-    falling, plain = sph.run(BALL, "run.max_steps=2", "run.damping_time=1"), BALL.replace("[gravity]\nconstant = 0.7\n", "")
-    assert "constant in [gravity]: a restart cannot" in sph.repeat(falling, "gravity.constant=1", "--restart", status=2).stderr
+    falling, plain = (
+        sph.run(BALL, "run.max_steps=2", "run.damping_time=1"),
+        BALL.replace("[gravity]\nconstant = 0.7\n", ""),
+    )
+    assert (
+        "constant in [gravity]: a restart cannot"
+        in sph.repeat(falling, "gravity.constant=1", "--restart", status=2).stderr
+    )
     assert "0 [gravity] sections" in sph.run(plain, f"--restart={falling.checkpoint}", status=2).stderr
     assert "1 [gravity] sections" in sph.run(BALL, f"--restart={sph.run(plain).checkpoint}", status=2).stderr
     work = sph.run(BALL, "run.max_steps=5", f"--restart={falling.checkpoint}").history["external_work"]
