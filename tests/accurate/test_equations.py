@@ -59,9 +59,8 @@ def evaluate(s, pairs, dt):
     r.a, r.heating = -np.einsum("ij,ija->ia", star, A) / s.m[:, None], np.sum(heat - paid * swept, 1) / s.m
     r.dV += np.clip(2 * spacing * r.div / c, 0, 1) * (s.V * r.div - r.dV)
     signal = np.sum(a * c[:, None] + 2 * np.maximum(-swept, 0), 1)
+    pace = np.minimum(1.6 * dt * np.maximum(signal / (0.8 * d), abs(r.dV) / 0.3) / s.V, 1)[:, None]
     b, gap = np.clip(10 * U - 8, 0, 1), A.sum(1) / np.linalg.norm(raw, axis=2).sum(1)[:, None]
-    rate = np.maximum(signal / (0.4 * np.maximum((1 + b) * d, 2)), abs(r.dV) / 0.3) / s.V
-    pace = np.minimum(1.6 * dt * rate, 1)[:, None]
     r.closure = b[:, None] * (s.closure + 0.4 * pace * gap) / (1 + 0.01 * pace)
     r.closure /= np.maximum(np.linalg.norm(r.closure, axis=1) / 0.35, 1)[:, None]
     r.pull = b * np.minimum(0.5, 0.1 * c * dt / spacing) * (0.8 * U + 0.2 * n * s.V - 1) * rho

@@ -172,7 +172,8 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   store(field[VOLUME_RATE], n, swelling);
   store(field[VISCOUS_PRESSURE], n, sum->viscous_pressure);
   // Equation 28: 1 over the step, at cfl = 1.
-  const real sides = real_max(broadcast(hydro->dimension) * (1 + load(field[INTERIOR_SHARE], n)), broadcast(2));
+  const real calm = real_max(load(field[INTERIOR_SHARE], n), softness_of(field, n));
+  const real sides = real_max(broadcast(hydro->dimension) * (1 + calm), broadcast(2));
   const real rate = real_max(sum->signal / sides, real_abs(swelling) * broadcast(4.0 / 3)) / volume;
   store(field[PAIR_RATE], n, rate);
   nudge_closure(hydro, n, sum, real_min(4 * rate * span, broadcast(1)));

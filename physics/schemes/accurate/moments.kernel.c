@@ -108,10 +108,8 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const real pace =
       real_min(broadcast(0.1) * load(field[SOUND_SPEED], n) * inverse_spacing, divide_or_zero(broadcast(0.5), span));
   const real crowding = broadcast(0.8) * cover + broadcast(0.2) * number * volume - 1;
-  const real density = load(field[DENSITY], n), stiffness = density * square(load(field[SOUND_SPEED], n));
-  const real softness = clamp(divide_or_zero(4 * load(field[PRESSURE], n), stiffness) - 1, 0.02, 1);
   store(field[INTERIOR_SHARE], n, interior);
-  store(field[DENSITY_RATE], n, softness * interior * pace * crowding * density);
+  store(field[DENSITY_RATE], n, softness_of(field, n) * interior * pace * crowding * load(field[DENSITY], n));
 }
 
 #include "kernels/pair_pass.h"

@@ -12,3 +12,9 @@ KERNEL_FN real span_of(const PassArgs *args, Nodes n) {
 }
 
 KERNEL_FN real volume_of(const View *field, Nodes n) { return load(field[MASS], n) / load(field[DENSITY], n); }
+
+// 1 in a gas, and next to nothing in a liquid.
+KERNEL_FN real softness_of(const View *field, Nodes n) {
+  const real stiffness = load(field[DENSITY], n) * square(load(field[SOUND_SPEED], n));
+  return choose(positive(stiffness), clamp(4 * load(field[PRESSURE], n) / stiffness - 1, 0.02, 1), broadcast(1));
+}
