@@ -8,3 +8,4 @@ bool run_command(const Options *options, Status *status);
 bool compare_command(int argc, char **argv, Status *status);
 
 bool export_command(int argc, char **argv, Status *status);
+bool fragments_command(int argc, char **argv, Status *status);

@@ -39,6 +39,8 @@ static void dispatch(int argc, char **argv, Ranks *ranks) {
     if (ranks->rank == 0) compare_command(argc - 1, argv + 1, status);
   } else if (!strcmp(command, "export")) {
     if (ranks->rank == 0) export_command(argc - 1, argv + 1, status);
+  } else if (!strcmp(command, "fragments")) {
+    if (ranks->rank == 0) fragments_command(argc - 1, argv + 1, status);
   } else if (!strcmp(command, "info")) {
     if (argc == 2 && ranks->rank == 0) print_info();
     if (argc > 2) fail(status, STATUS_BAD_INPUT, "sph info takes no arguments");

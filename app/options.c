@@ -13,6 +13,7 @@ void print_usage(void) {
       "       sph compare A B [--rtol R] [--atol [FIELD=]T ...] [--fields F,G]\n"
       "                                                     compare two snapshots\n"
       "       sph export SNAPSHOT                           print a snapshot as columns of text\n"
+      "       sph fragments SNAPSHOT                        print its pieces as CSV, largest first\n"
       "       sph info                                      show the version, build and back ends\n"
       "       sph --help, sph --version\n"
       "\n"

@@ -38,7 +38,7 @@ typedef struct {
   Buffer buffer;
 } Field;
 
-enum { FIELD_LIST_CAPACITY = 80 };
+enum { FIELD_LIST_CAPACITY = 82 };
 
 typedef struct {
   int nodes, stride;

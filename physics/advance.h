@@ -5,6 +5,7 @@
 #include "physics/schemes/accurate/advance.h"
 #include "physics/smoothing/asph.h"
 #include "physics/solid/damage.h"
+#include "physics/solid/ductile.h"
 #include "physics/terms/switches.h"
 
 KERNEL_FN real advanced(const HydroView *hydro, int value, int rate, Nodes n, real tau) {
@@ -87,6 +88,7 @@ KERNEL_FN real advance_matter(const HydroView *hydro, const View *to, Nodes n, r
   }
   real all = energy + density;
   if (hydro->features & STRENGTH) all += advance_stress(hydro, to, n, tau, &state) + state.damage;
+  if (hydro->features & DUCTILE) state.damage = advance_failure(hydro, to, n, tau, state);
   return all + store_response(hydro, to, n, state);
 }
 

@@ -13,6 +13,7 @@ static Features of_material(const Hydro *hydro, const Material *material) {
   Features features = updates[material->density_update];
   features |= material->strength != STRENGTH_NONE ? STRENGTH : hydro->conduction > 0 ? CONDUCTION : 0;
   if (material->damage != DAMAGE_NONE) features |= DAMAGEABLE;
+  if (material->damage == DAMAGE_JOHNSON_COOK) features |= DUCTILE;
   if (material->table) features |= TABLES;
   if (hydro->strain_rate != STRAIN_RATE_CONJUGATE) return features;
   return features | (material->traits & TRAIT_INTEGRATED ? CONJUGATE : 0) |

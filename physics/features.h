@@ -41,8 +41,9 @@ enum {
   LAGGED = 1ULL << 33,         // in which some nodes' states are those of an earlier time than their motion
   GRAVITATION = 1ULL << 34,    // the deck has [gravity]
   SELF_GRAVITY = 1ULL << 35,
-  TABLES = 1ULL << 36,  // some material's equation of state is a table
-  FACES = 1ULL << 37,   // the accurate scheme
+  TABLES = 1ULL << 36,   // some material's equation of state is a table
+  FACES = 1ULL << 37,    // the accurate scheme
+  DUCTILE = 1ULL << 38,  // some material has a failure strain
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,

@@ -34,6 +34,7 @@
   ROW(DAMAGE_TENSOR, "damage_tensor", SYMMETRIC, STATE, DAMAGEABLE, {0}) \
   ROW(DAMAGE, "damage", SCALAR, STATE, DAMAGEABLE, {0}, .dataset = "Damage") \
   ROW(PSEUDO_PLASTIC_STRAIN, "pseudo_plastic_strain", SYMMETRIC, STATE, DAMAGEABLE, {0}) \
+  ROW(FAILURE_FRACTION, "failure_fraction", SCALAR, STATE, DUCTILE, {0}, .dataset = "FailureFraction") \
  \
   ROW(ACCELERATION, "acceleration", VECTOR, RATE, 0, {0, 1, -2}) /* without gravity */ \
   ROW(POSITION_RATE, "position_rate", VECTOR, RATE, 0, {0, 1, -1}) \

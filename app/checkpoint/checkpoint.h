@@ -6,9 +6,20 @@
 #include "app/files/hdf5_file.h"
 #include "app/snapshot/series.h"
 
-// `history` is what the first rank has written to history.csv.
-bool checkpoint_write(const SafeFile *target, Simulation *simulation, Deck *deck, const Series *series,
-                      Checksum history);
+typedef struct {
+  uint64_t identity, node;
+  Checksum rows;
+} ProbeMark;
+enum { MARK_WORDS = sizeof(ProbeMark) / sizeof(uint64_t) };
+
+// What the first rank has written to history.csv and to the probes' files.
+typedef struct {
+  Checksum history;
+  const ProbeMark *probes;
+  int probe_count;
+} Marks;
+
+bool checkpoint_write(const SafeFile *target, Simulation *simulation, Deck *deck, const Series *series, Marks marks);
 
 typedef struct {
   Hdf5File file;
@@ -27,6 +38,9 @@ int64_t checkpoint_own_nodes(const Checkpoint *checkpoint);
 
 // Takes a simulation that was created for this rank's share of the nodes, and an empty series.
 bool checkpoint_load(Checkpoint *checkpoint, Simulation *simulation, Series *series);
+
+// Completes each mark whose identity the checkpoint has.
+bool checkpoint_recall_probes(Checkpoint *checkpoint, ProbeMark *marks, int count);
 
 // A line each: the kind of section, its place among those of its kind, the key and the value, with tabs between.
 // The text lasts as long as the deck. Call after all readers.

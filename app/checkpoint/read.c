@@ -178,3 +178,20 @@ bool checkpoint_load(Checkpoint *checkpoint, Simulation *simulation, Series *ser
   }
   return ranks_agree(checkpoint->ranks) && simulation_resume(simulation);
 }
+
+bool checkpoint_recall_probes(Checkpoint *checkpoint, ProbeMark *marks, int count) {
+  int64_t stored = 0;
+  if (!count || is_absent(checkpoint, dataset_paths(CHECKPOINT_NUMBERS, "probes"))) return true;
+  if (!read_numbers(checkpoint, "probes", H5T_NATIVE_INT64, 1, &stored)) return false;
+  ProbeMark *earlier = calloc(stored, sizeof *earlier);
+  if (!earlier)
+    return fail(checkpoint->file.status, STATUS_RUN_FAILED, "out of memory while reading %s", checkpoint->file.path);
+  const bool read = read_numbers(checkpoint, "probe_marks", H5T_NATIVE_UINT64, MARK_WORDS * stored, earlier);
+  for (int k = 0; read && k < stored; k++) {
+    for (int p = 0; p < count; p++) {
+      if (marks[p].identity == earlier[k].identity) marks[p] = earlier[k];
+    }
+  }
+  free(earlier);
+  return read;
+}

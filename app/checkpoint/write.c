@@ -52,8 +52,7 @@ static void write_info(Layout *layout, Deck *deck) {
 }
 
 // All of the file but its rows and their checksums.
-static void lay_out(const SafeFile *target, Simulation *simulation, Deck *deck, const Series *series,
-                    Checksum history) {
+static void lay_out(const SafeFile *target, Simulation *simulation, Deck *deck, const Series *series, Marks marks) {
   Ranks *ranks = simulation->executor->ranks;
   Layout layout = {{.id = H5I_INVALID_HID}, ranks};
   if (ranks->rank == 0 && is_ok(ranks->status)) layout.file = hdf5_create_checked(target, ranks->status);
@@ -66,7 +65,11 @@ static void lay_out(const SafeFile *target, Simulation *simulation, Deck *deck, 
   write_info(&layout, deck);
   write_numbers(&layout, "nodes", H5T_NATIVE_INT64, 1, &simulation->nodes);
   write_numbers(&layout, "step", H5T_NATIVE_INT64, 1, &simulation->step);
-  write_numbers(&layout, "history", H5T_NATIVE_UINT64, 2, (uint64_t[]){history.bytes, history.crc});
+  write_numbers(&layout, "history", H5T_NATIVE_UINT64, 2, (uint64_t[]){marks.history.bytes, marks.history.crc});
+  if (marks.probe_count) {
+    write_numbers(&layout, "probes", H5T_NATIVE_INT64, 1, &(int64_t){marks.probe_count});
+    write_numbers(&layout, "probe_marks", H5T_NATIVE_UINT64, (size_t)MARK_WORDS * marks.probe_count, marks.probes);
+  }
   write_numbers(&layout, "snapshots", H5T_NATIVE_INT64, 1, &(int64_t){series->count});
   write_numbers(&layout, "snapshot_times", H5T_NATIVE_DOUBLE, series->count, series->times);
   simulation_visit_carried(simulation, write_carried, &layout);
@@ -94,8 +97,7 @@ static void write_field(SharedFile *file, FieldList *fields, int index, Rows *ro
                     &crc);
 }
 
-bool checkpoint_write(const SafeFile *target, Simulation *simulation, Deck *deck, const Series *series,
-                      Checksum history) {
+bool checkpoint_write(const SafeFile *target, Simulation *simulation, Deck *deck, const Series *series, Marks marks) {
   Ranks *ranks = simulation->executor->ranks;
   FieldList *fields = &simulation->fields;
   Shape widest = SHAPE_SCALAR;
@@ -103,7 +105,7 @@ bool checkpoint_write(const SafeFile *target, Simulation *simulation, Deck *deck
     if (field_is_carried(fields, index) && field_specs[index].shape > widest) widest = field_specs[index].shape;
   }
   Rows rows = rows_plan(ranks, identity_on_host(fields, ID, ACCESS_READ), fields->nodes, (int)widest);
-  lay_out(target, simulation, deck, series, history);
+  lay_out(target, simulation, deck, series, marks);
   SharedFile file = shared_file_open(target, ranks);
   for (int index = 0; index < FIELD_COUNT; index++) {
     if (field_is_carried(fields, index)) write_field(&file, fields, index, &rows);

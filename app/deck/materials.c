@@ -51,7 +51,11 @@ static void read_damage(Section *section, int dimension, Material *self) {
   if (self->damage == DAMAGE_NONE) return;
   if (self->strength == STRENGTH_NONE)
     deck_fail(section, "damage", "needs a strength model; add strength = constant, or another");
-  DAMAGE_KEYS(READ_KEY)
+  if (self->damage == DAMAGE_JOHNSON_COOK) {
+    FAILURE_KEYS(READ_KEY)
+    return;
+  }
+  FLAW_KEYS(READ_KEY)
   self->transverse_size =
       dimension == 3 ? 1 : deck_number(section, dimension == 1 ? "cross_section" : "thickness", 1, POSITIVE);
 }

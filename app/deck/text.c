@@ -10,9 +10,9 @@
 
 enum { MAX_DECK_BYTES = 1 << 20, MAX_SECTIONS_OF_KIND = 10000, MAX_KEYS_OF_SECTION = 10000 };
 
-static const char *const section_kinds[] = {"material", "region", "source",    "constants", "run",    "domain",
-                                            "gravity",  "hydro",  "execution", "output",    "verify", NULL};
-enum { NAMED_KINDS = 3 };  // the first of the list
+static const char *const section_kinds[] = {"material", "region", "source",    "probe",  "constants", "run", "domain",
+                                            "gravity",  "hydro",  "execution", "output", "verify",    NULL};
+enum { NAMED_KINDS = 4 };  // the first of the list
 
 static char *trim(char *text) {
   while (isspace((unsigned char)*text)) text++;

@@ -1,8 +1,10 @@
 #include "app/run/folder.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +16,13 @@
 #include "app/checkpoint/layout.h"
 #include "app/snapshot/series.h"
 #include "app/verify/verify.h"
+
+// In an .xmf file a colon ends a file's name.
+bool is_plain_name(const char *name) {
+  bool plain = !strpbrk(name, "/\\:") && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+  for (const char *letter = name; *letter; letter++) plain &= !iscntrl((unsigned char)*letter);
+  return plain && strlen(name) <= LONGEST_NAME;
+}
 
 bool folder_path(char path[PATH_MAX], const char *folder, const char *file, Status *status) {
   return snprintf(path, PATH_MAX, "%s/%s", folder, file) < PATH_MAX ||
@@ -75,7 +84,28 @@ static bool is_read(const char *file, const char *path, Kept kept) {
   return kept.checkpoint && is_same_file(path, kept.checkpoint);
 }
 
+const KeptJournal *find_journal(const KeptJournal *probes, int count, const char *file) {
+  for (int p = 0; p < count; p++) {
+    if (!strcmp(file, probes[p].file)) return &probes[p];
+  }
+  return NULL;
+}
+
+// The file of a probe that this run lacks. It may be a user's copy, and so is moved but never deleted.
+static bool is_other_probe(const char *folder, const char *file, Kept kept) {
+  char path[PATH_MAX], start[sizeof PROBE_COLUMNS] = "";
+  if (kept.continued || fnmatch(PROBE_PREFIX "*.csv", file, 0) != 0 ||
+      find_journal(kept.probes, kept.probe_count, file) || !folder_path(path, folder, file, &(Status){0}))
+    return false;
+  FILE *in = fopen(path, "r");
+  const bool is_ours = in && fgets(start, sizeof start, in) && !strcmp(start, PROBE_COLUMNS);
+  if (in) fclose(in);
+  return is_ours;
+}
+
 static bool is_outdated(const char *file, const char *name, const char *earlier_name, Kept kept) {
+  const KeptJournal *probe = find_journal(kept.probes, kept.probe_count, file);
+  if (probe) return !probe->kept;
   const int kind = kind_of(file, name);
   if (!kept.continued) return kind != KIND_FOREIGN || kind_of(file, earlier_name) != KIND_FOREIGN;
   return kind == KIND_CHECKPOINT || kind >= kept.snapshots || (kind == KIND_HISTORY && !kept.history);
@@ -100,14 +130,20 @@ static bool move_aside(const char *folder, const char *file, const char *from, c
   return folder_path(to, previous, file, status) && (rename(from, to) == 0 || folder_refuse(from, status));
 }
 
-// A continued run writes these anew. If later files have moved aside, the old ones go with them.
-static void clear_summaries(const char *folder, Kept kept, char previous[PATH_MAX], Status *status) {
-  const char *const files[] = {REPORT_FILE, EXACT_FILE, HISTORY_FILE};
-  for (int k = 0; k < (kept.history ? 3 : 2); k++) {
-    char from[PATH_MAX], to[PATH_MAX];
-    if (!is_ok(status) || !folder_path(from, folder, files[k], status) || access(from, F_OK) != 0) continue;
-    if (*previous && folder_path(to, previous, files[k], status) && link(from, to) != 0) folder_refuse(to, status);
-    if (is_ok(status) && strcmp(files[k], HISTORY_FILE) != 0) unlink(from);
+// A continued run writes this file anew. If later files have moved aside, the old one goes with them.
+static void copy_aside(const char *folder, const char *file, bool stays, const char *previous, Status *status) {
+  char from[PATH_MAX], to[PATH_MAX];
+  if (!is_ok(status) || !folder_path(from, folder, file, status) || access(from, F_OK) != 0) return;
+  if (*previous && folder_path(to, previous, file, status) && link(from, to) != 0) folder_refuse(to, status);
+  if (is_ok(status) && !stays) unlink(from);
+}
+
+static void clear_summaries(const char *folder, Kept kept, const char *previous, Status *status) {
+  copy_aside(folder, REPORT_FILE, false, previous, status);
+  copy_aside(folder, EXACT_FILE, false, previous, status);
+  if (kept.history) copy_aside(folder, HISTORY_FILE, true, previous, status);
+  for (int p = 0; p < kept.probe_count; p++) {
+    if (kept.probes[p].kept) copy_aside(folder, kept.probes[p].file, true, previous, status);
   }
 }
 
@@ -122,13 +158,13 @@ bool folder_clear(const char *folder, const char *name, Kept kept, bool overwrit
   const char *earlier_name = json_string_value(json_object_get(report, "name"));
   for (int i = 0; i < count; free(files[i++])) {
     const char *file = files[i]->d_name;
-    const bool unfinished = is_unfinished(file, name);
-    if (!is_ok(status) || !(unfinished || is_outdated(file, name, earlier_name, kept)) ||
+    const bool unfinished = is_unfinished(file, name), other_probe = is_other_probe(folder, file, kept);
+    if (!is_ok(status) || !(unfinished || other_probe || is_outdated(file, name, earlier_name, kept)) ||
         !folder_path(path, folder, file, status) || is_read(file, path, kept))
       continue;
     if (unfinished) {
       unlink(path);  // if it stays and is in the way, the write will say so
-    } else if (!overwrite) {
+    } else if (!overwrite || other_probe) {
       move_aside(folder, file, path, previous, status);
     } else if (unlink(path) != 0) {
       folder_refuse(path, status);

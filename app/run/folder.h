@@ -7,6 +7,12 @@
 
 #define HISTORY_FILE "history.csv"
 #define REPORT_FILE "report.json"
+#define PROBE_PREFIX "probe_"
+#define PROBE_COLUMNS "time,x,y,z,density,pressure,velocity_x,velocity_y,velocity_z"
+
+// Whether it may name a folder, or be part of a file's name.
+enum { LONGEST_NAME = 200 };
+bool is_plain_name(const char *name);
 
 // Makes the folder and those above it.
 bool folder_make(const char *folder, Status *status);
@@ -21,6 +27,11 @@ typedef struct Input {
   const char *file, *role;
 } Input;
 
+typedef struct {
+  const char *file;
+  bool kept;
+} KeptJournal;
+
 // Which of an earlier run's files stay where they are.
 typedef struct {
   const char *checkpoint;  // the path of the one in use, or NULL
@@ -28,7 +39,12 @@ typedef struct {
   int snapshots;           // of a continued run
   bool history;
   const Input *inputs;
+  const KeptJournal *probes;  // this run's
+  int probe_count;
 } Kept;
+
+// The probe that writes this file, or NULL.
+const KeptJournal *find_journal(const KeptJournal *probes, int count, const char *file);
 
 // Moves an earlier run's files to previous-N, or deletes them, and removes those that it left unfinished. No other
 // file is touched.

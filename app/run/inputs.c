@@ -51,7 +51,8 @@ const Input *inputs_in_folder(Problem *problem, const char *checkpoint) {
 bool inputs_check(const Input *inputs, const Problem *problem, int snapshots) {
   for (const Input *input = inputs; input; input = input->next) {
     const int kind = folder_kind_of(input->file, problem->name);
-    if (kind == KIND_FOREIGN || (kind >= 0 && kind < snapshots)) continue;
+    const bool is_probes = find_journal(problem->gauges.files, problem->gauges.count, input->file);
+    if (!is_probes && (kind == KIND_FOREIGN || (kind >= 0 && kind < snapshots))) continue;
     return fail(problem->deck.status, STATUS_BAD_INPUT,
                 "%s/%s is %s, and this run could write over it; choose another --output, or rename that file",
                 problem->folder, input->file, input->role);

@@ -14,7 +14,8 @@ Output output_create(Problem *problem, Simulation *simulation, Ranks *ranks) {
 }
 
 void output_close(Output *output) {
-  history_close(&output->history, output->ranks->status);
+  journal_close(&output->history.journal, output->ranks->status);
+  gauges_close(&output->problem->gauges, output->ranks->status);
   free(output->series.times);
   lock_release(&output->lock);
 }
@@ -38,7 +39,8 @@ bool output_claim(Output *output) {
 static Kept kept_by(const Output *output, const Checkpoint *restart) {
   const Problem *problem = output->problem;
   const bool own_checkpoint = is_same_file(restart->file.path, problem->checkpoint_path);
-  const bool history = (own_checkpoint || restart->step > 0) && history_starts_with(problem->folder, restart->history);
+  const bool history =
+      (own_checkpoint || restart->step > 0) && journal_starts_with(problem->folder, HISTORY_FILE, restart->history);
   if (own_checkpoint && !history) {
     warn(&output->problem->deck.warnings,
          "%s/" HISTORY_FILE " is missing or was changed, so a new one starts after step %lld", problem->folder,
@@ -48,10 +50,12 @@ static Kept kept_by(const Output *output, const Checkpoint *restart) {
 }
 
 static void prepare_folder(Output *output, const Checkpoint *restart, bool overwrite) {
-  const Problem *problem = output->problem;
+  Problem *problem = output->problem;
   Status *status = output->ranks->status;
   Kept kept = restart ? kept_by(output, restart) : (Kept){0};
   kept.inputs = output->inputs;
+  if (kept.continued) gauges_keep_files(&problem->gauges, problem->folder, &problem->deck.warnings);
+  kept.probes = problem->gauges.files, kept.probe_count = problem->gauges.count;
   // Files that seem another run's may be the checkpoint's own past, which a restart would not make again.
   if (folder_clear(problem->folder, problem->name, kept, overwrite && (!restart || kept.continued), status))
     history_open(&output->history, problem->folder, kept.history ? restart->history : (Checksum){0},
@@ -67,12 +71,14 @@ bool output_open(Output *output, const Checkpoint *restart, bool overwrite) {
   int64_t has_checkpoint = first && restart && is_same_file(restart->file.path, problem->checkpoint_path);
   if (first) prepare_folder(output, restart, overwrite);
   if (!ranks_sum_integers(output->ranks, &has_checkpoint, 1)) return false;
+  if (!gauges_open(&output->problem->gauges, problem->folder, output->simulation)) return false;
   if (!restart || !problem->schedule.snapshots) return true;
   if (has_checkpoint) output->checkpoint_step = restart->step;
   return series_resume(&output->series, output->simulation, output->ranks->status);
 }
 
 bool output_record_step(Output *output) {
+  if (!gauges_record(&output->problem->gauges, output->simulation)) return false;
   return !is_first_rank(output) || history_append(&output->history, output->simulation, output->ranks->status);
 }
 
@@ -83,8 +89,9 @@ static bool write_checkpoint(Output *output) {
   output->checkpoint_step = output->simulation->step;
   SafeFile target;
   if (!safe_file_name(&target, problem->folder, problem->name, CHECKPOINT_SUFFIX, status)) return false;
-  if (is_first_rank(output)) history_flush(&output->history, status);
-  return checkpoint_write(&target, output->simulation, &problem->deck, &output->series, output->history.written);
+  if (is_first_rank(output) && journal_flush(&output->history.journal, status)) gauges_flush(&problem->gauges, status);
+  const Marks marks = {output->history.journal.written, problem->gauges.marks, problem->gauges.count};
+  return checkpoint_write(&target, output->simulation, &problem->deck, &output->series, marks);
 }
 
 // A batch system that interrupts a run may soon kill it, so the checkpoint then goes first.

@@ -1,4 +1,5 @@
-// What a run writes as it goes: the history, the snapshots and the checkpoints. All ranks make these calls together.
+// What a run writes as it goes: the history, the probes, the snapshots and the checkpoints. All ranks make these calls
+// together.
 #pragma once
 #include "app/checkpoint/checkpoint.h"
 #include "app/run/folder.h"

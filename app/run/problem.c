@@ -1,12 +1,9 @@
 #include "app/run/problem.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "app/checkpoint/layout.h"
 #include "app/deck/settings.h"
-
-enum { LONGEST_NAME = 200 };
 
 static const char *file_stem(Deck *deck) {
   char *stem = deck_format(deck, "%s", basename(deck->path));
@@ -15,14 +12,12 @@ static const char *file_stem(Deck *deck) {
   return stem;
 }
 
-// The name is that of a folder, and starts those of files. In an .xmf file a colon ends a file's name.
+// The name is that of a folder, and starts those of files.
 static const char *read_name(Deck *deck) {
   Section *run = deck_section(deck, "run");
   const char *name = deck_text(run, "name", file_stem(deck));
   deck_allow_change(run, "name");
-  bool plain = !strpbrk(name, "/\\:") && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
-  for (const char *letter = name; *letter; letter++) plain &= !iscntrl((unsigned char)*letter);
-  if (!plain || strlen(name) > LONGEST_NAME) {
+  if (!is_plain_name(name)) {
     deck_fail(run, "name",
               "'%.200s' cannot name the output; set a file name of at most %d bytes, without / \\ or :", name,
               LONGEST_NAME);
@@ -56,6 +51,7 @@ bool problem_read(Problem *problem, const Options *options, Status *status) {
   problem->schedule = schedule_read(deck);
   problem->settings = read_settings(deck);
   problem->grid = grid_read(deck, problem->settings.domain.dimension);
+  problem->gauges = gauges_read(deck, &problem->settings.domain);
   problem->execution = read_execution(deck, options->execution);
   if (problem->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL) refuse_obstacle(problem);
   problem->setup = setup_read(deck, &problem->settings, problem->execution.ranks, !options->restart);

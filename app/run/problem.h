@@ -1,6 +1,7 @@
 // All that a deck and the command line ask for, read and checked.
 #pragma once
 #include "app/options.h"
+#include "app/run/gauges.h"
 #include "app/run/schedule.h"
 #include "app/setup/setup.h"
 #include "app/snapshot/grid.h"
@@ -13,6 +14,7 @@ typedef struct {
   Schedule schedule;
   Settings settings;
   Grid grid;
+  Gauges gauges;
   ExecutionOptions execution;
   Setup setup;
   Verification *verification;

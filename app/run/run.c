@@ -61,7 +61,9 @@ static bool start(Run *run) {
   if (!simulation_create(simulation, &run->executor, &problem->settings, (int)problem->setup.own_nodes)) return false;
   if (!run->options->restart) return setup_start(&problem->setup, simulation);
 
-  if (!checkpoint_load(&run->restart, simulation, &run->output.series)) return false;
+  if (!checkpoint_load(&run->restart, simulation, &run->output.series) ||
+      !gauges_resume(&problem->gauges, &run->restart))
+    return false;
   if (!run->options->quiet)
     printf("Continuing %s from step %" PRId64 ", time %g.\n", run->restart.file.path, simulation->step,
            simulation->time);

@@ -158,7 +158,7 @@ static const char *objection(FieldName field, double number) {
   if (!isfinite(number)) return "is not a finite number";
   if (field == MASS && number <= 0) return "is not greater than 0";
   if (field == MASS && !isnormal(number)) return "is too small";
-  if (field == DAMAGE && (number < 0 || number > 1)) return "is not between 0 and 1";
+  if ((field == DAMAGE || field == FAILURE_FRACTION) && (number < 0 || number > 1)) return "is not between 0 and 1";
   return (field == DENSITY || field == INVERSE_H || field == PLASTIC_STRAIN) && number < 0 ? "is negative" : NULL;
 }
 

@@ -19,14 +19,18 @@ static double *column(FieldList *fields, int index) {
   return field_exists(fields, index) ? field_on_host(fields, index, ACCESS_WRITE) : NULL;
 }
 
+static bool lacks_model(const Material *material, FieldName field) {
+  if (field == DAMAGE) return material->damage == DAMAGE_NONE;
+  if (field == FAILURE_FRACTION) return material->damage != DAMAGE_JOHNSON_COOK;
+  return (field == STRESS || field == PLASTIC_STRAIN) && material->strength == STRENGTH_NONE;
+}
+
 // A file may hold stress or damage for a node whose material has no such model.
 static void drop_unmodelled(Filling *filling, Node *node) {
   const Material *material = &filling->setup->settings->materials[(int)node->material];
   for (int v = 0; filling->region->file && v < NODE_VALUE_COUNT; v++) {
     const FieldName field = node_values[v].field;
-    const bool dropped = field == DAMAGE
-                             ? material->damage == DAMAGE_NONE
-                             : (field == STRESS || field == PLASTIC_STRAIN) && material->strength == STRENGTH_NONE;
+    const bool dropped = lacks_model(material, field);
     double *value = node_value(node, &node_values[v]);
     for (int c = 0; dropped && c < (int)field_specs[field].shape; c++) {
       filling->dropped[v] += value[c] != 0;
@@ -41,7 +45,9 @@ static void warn_of_dropped(Filling *filling) {
     if (!filling->dropped[v]) continue;
     warn(&filling->setup->deck->warnings, "%s: %s is left out where the material has no %s model",
          filling->region->file->path, field_specs[node_values[v].field].dataset,
-         node_values[v].field == DAMAGE ? "damage" : "strength");
+         node_values[v].field == DAMAGE             ? "damage"
+         : node_values[v].field == FAILURE_FRACTION ? "failure"
+                                                    : "strength");
   }
 }
 

@@ -11,5 +11,6 @@ const NodeValue node_values[] = {
     {STRESS, offsetof(Node, stress)},
     {PLASTIC_STRAIN, offsetof(Node, plastic_strain)},
     {DAMAGE, offsetof(Node, damage)},
+    {FAILURE_FRACTION, offsetof(Node, failure_fraction)},
     {FIXED_VELOCITY, offsetof(Node, fixed_velocity)},
 };

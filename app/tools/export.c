@@ -1,13 +1,11 @@
 // `sph export SNAPSHOT`: columns of text, as SPLASH reads them. See docs/output.md.
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/commands.h"
-#include "app/files/hdf5_file.h"
 #include "app/snapshot/datasets.h"
+#include "app/tools/snapshot_file.h"
 
 // The columns that come from one dataset. Without labels, they take the field's name.
 typedef struct {
@@ -34,8 +32,8 @@ static const Columns leading_columns[] = {
 };
 
 typedef struct {
-  double time, dimension;
-  int count;
+  double time;
+  int dimension, count;
   Columns columns[FIELD_COUNT];
   Table tables[FIELD_COUNT];  // zeros for one that the snapshot lacks
 } Snapshot;
@@ -51,24 +49,13 @@ static void list_columns(Snapshot *snapshot) {
   }
 }
 
-static bool read_dataset(Hdf5File *file, Snapshot *snapshot, int k) {
-  const FieldName field = snapshot->columns[k].field;
-  const char *path = NODE_PATH(dataset_name(field));
-  if (snapshot->columns[k].optional && !hdf5_has(file, path)) return true;
-  Table *table = &snapshot->tables[k];
-  if (!hdf5_read_table(file, path, table)) return false;
-  if (table->rows == snapshot->tables[0].rows && table->columns == field_specs[field].shape) return true;
-  return fail(file->status, STATUS_BAD_INPUT, "%s in %s: its shape is (%zu, %zu), and must be (%zu, %d)", path,
-              file->path, table->rows, table->columns, snapshot->tables[0].rows, field_specs[field].shape);
-}
-
 static bool read_snapshot(Snapshot *snapshot, const char *path, Status *status) {
-  Hdf5File file = hdf5_open(path, status);
-  if (!hdf5_read_attribute(&file, "/Header", "Time", 1, &snapshot->time) ||
-      !hdf5_read_attribute(&file, "/Header", "Dimension", 1, &snapshot->dimension) ||
-      !(snapshot->dimension == 1 || snapshot->dimension == 2 || snapshot->dimension == 3))
-    fail(status, STATUS_BAD_INPUT, "%s is not a snapshot: it has no /Header with a Time and a Dimension", path);
-  for (int k = 0; k < snapshot->count && is_ok(status); k++) read_dataset(&file, snapshot, k);
+  Hdf5File file = snapshot_open(path, &snapshot->time, &snapshot->dimension, status);
+  for (int k = 0; k < snapshot->count && is_ok(status); k++) {
+    const Columns *columns = &snapshot->columns[k];
+    if (!columns->optional || hdf5_has(&file, NODE_PATH(dataset_name(columns->field))))
+      snapshot_read_field(&file, columns->field, &snapshot->tables[k], snapshot->tables);
+  }
   hdf5_close(&file);
   return is_ok(status);
 }
@@ -106,8 +93,7 @@ static bool print_snapshot(const Snapshot *snapshot, Status *status) {
   }
   putchar('\n');
   for (size_t row = 0; row < snapshot->tables[0].rows && !ferror(stdout); row++) print_row(snapshot, row);
-  return (fflush(stdout) == 0 && !ferror(stdout)) ||
-         fail(status, STATUS_RUN_FAILED, "cannot write the standard output: %s", strerror(errno));
+  return finish_printing(status);
 }
 
 bool export_command(int argc, char **argv, Status *status) {

@@ -3,13 +3,10 @@
 #include "app/deck/expression.h"
 #include "physics/simulation.h"
 
-// A node stands for a cube of its own volume.
-double node_width(const Simulation *simulation, double mass, double density);
-
 // The least and the greatest coordinate that the body reaches.
 bool measure_ends(Simulation *simulation, int axis, double ends[2]);
 
-// Nodes that have not failed are of one piece if they are of one material and a chain of near neighbours joins them.
+// See joining.h.
 bool measure_pieces(Simulation *simulation, double *pieces, Status *status);
 
 // The multiple of the pattern that best fits the nodes' velocities, by least squares weighted with mass.

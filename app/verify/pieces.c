@@ -1,17 +1,9 @@
 // Each rank joins the nodes of a slice along x. The nodes at a slice's far edge then pass to the next rank, in turn.
-#include <math.h>
 #include <stdlib.h>
 
 #include "app/files/rows.h"
+#include "app/verify/joining.h"
 #include "app/verify/measures.h"
-
-#define FAILED_DAMAGE 0.99
-#define JOINED_WITHIN 1.5  // node widths
-
-typedef struct {
-  double x[3], mass, density, material, damage, reach;
-  int joined_to;  // leads, step by step, to the node that stands for the piece
-} BodyNode;
 
 // The nodes that have not failed: this rank's own in order of x, and then the edge of the earlier slices.
 typedef struct {
@@ -52,36 +44,12 @@ static bool gather_slice(Simulation *simulation, Slice *slice, Status *status) {
     if (field_exists(fields, DAMAGE)) collect(&rows, fields, DAMAGE, nodes, offsetof(BodyNode, damage));
     for (int row = 0; row < rows.count; row++) {
       BodyNode node = nodes[row];
-      node.reach = JOINED_WITHIN * node_width(simulation, node.mass, node.density), node.joined_to = slice->own;
-      if (node.damage <= FAILED_DAMAGE) nodes[slice->own++] = node;
+      if (start_piece(&node, slice->own, simulation->settings.domain.dimension)) nodes[slice->own++] = node;
     }
     slice->pieces = slice->count = slice->own;
   }
   rows_free(&rows);
   return slice->nodes && is_ok(status);
-}
-
-static int piece_of(BodyNode *nodes, int i) {
-  while (nodes[i].joined_to != i) i = nodes[i].joined_to = nodes[nodes[i].joined_to].joined_to;
-  return i;
-}
-
-static bool are_joined(const BodyNode *a, const BodyNode *b) {
-  double squared = 0;
-  for (int axis = 0; axis < 3; axis++) squared += (a->x[axis] - b->x[axis]) * (a->x[axis] - b->x[axis]);
-  const double reach = fmin(a->reach, b->reach);
-  return squared < reach * reach && a->material == b->material;
-}
-
-// Joins node i to its neighbours among this rank's own nodes from `first` on.
-static void join_ahead(Slice *slice, int i, int first) {
-  BodyNode *nodes = slice->nodes;
-  for (int j = first; j < slice->own && nodes[j].x[0] - nodes[i].x[0] < nodes[i].reach; j++) {
-    if (!are_joined(&nodes[i], &nodes[j])) continue;
-    const int piece = piece_of(nodes, i), other = piece_of(nodes, j);
-    nodes[other].joined_to = piece;
-    slice->pieces -= piece != other;
-  }
 }
 
 static bool is_at_edge(const Slice *slice, int i) {
@@ -116,7 +84,7 @@ static void pass_edge(Ranks *ranks, Slice *slice, int sender) {
   Leg leg = {sends ? sender + 1 : sender, edge.count, receives ? (int)count : 0};
   if (ranks_exchange(ranks, (Route){&leg, 1}, sizeof(BodyNode), edge.nodes, slice->nodes + slice->own) && receives) {
     for (int i = slice->own; i < slice->count; i++) slice->nodes[i].joined_to += slice->own;
-    for (int i = slice->own; i < slice->count; i++) join_ahead(slice, i, 0);
+    for (int i = slice->own; i < slice->count; i++) slice->pieces -= join_ahead(slice->nodes, i, 0, slice->own);
   }
   free(edge.nodes);
 }
@@ -125,7 +93,7 @@ bool measure_pieces(Simulation *simulation, double *pieces, Status *status) {
   Ranks *ranks = simulation->executor->ranks;
   Slice slice = {0};
   if (gather_slice(simulation, &slice, status)) {
-    for (int i = 0; i < slice.own; i++) join_ahead(&slice, i, i + 1);
+    for (int i = 0; i < slice.own; i++) slice.pieces -= join_ahead(slice.nodes, i, i + 1, slice.own);
     for (int sender = 0; sender + 1 < ranks->count && is_ok(status); sender++) pass_edge(ranks, &slice, sender);
   }
   free(slice.nodes);

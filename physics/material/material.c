@@ -4,7 +4,7 @@
 
 const char *const density_update_names[] = {"sum", "sum_scatter", "integrate", NULL};
 const char *const strength_names[] = {"none", "constant", "steinberg_guinan", "johnson_cook", NULL};
-const char *const damage_names[] = {"none", "grady_kipp", NULL};
+const char *const damage_names[] = {"none", "grady_kipp", "johnson_cook", NULL};
 const char *const damage_strain_names[] = {"pseudo_plastic", "benz_asphaug", NULL};
 
 #define EOS_NAME(name) #name,

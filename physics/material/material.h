@@ -10,7 +10,7 @@ typedef enum { DENSITY_SUM, DENSITY_SUM_SCATTER, DENSITY_INTEGRATE } DensityUpda
 extern const char *const density_update_names[];
 
 typedef enum { STRENGTH_NONE, STRENGTH_CONSTANT, STRENGTH_STEINBERG_GUINAN, STRENGTH_JOHNSON_COOK } StrengthModel;
-typedef enum { DAMAGE_NONE, DAMAGE_GRADY_KIPP } DamageModel;
+typedef enum { DAMAGE_NONE, DAMAGE_GRADY_KIPP, DAMAGE_JOHNSON_COOK } DamageModel;
 typedef enum { STRAIN_PSEUDO_PLASTIC, STRAIN_BENZ_ASPHAUG } DamageStrain;
 extern const char *const strength_names[];
 extern const char *const damage_names[];
@@ -79,12 +79,18 @@ typedef enum {
   KEY(jc_rate_min, double, self->jc_rate, FIXED, NUMBER(POSITIVE)) \
   KEY(room_temperature, double, 300, FIXED, NUMBER(POSITIVE)) \
   KEY(melt_temperature, double, REQUIRED, FIXED, NUMBER({self->room_temperature, INFINITY, true}))
-#define DAMAGE_KEYS(KEY) \
+#define FLAW_KEYS(KEY) \
   KEY(weibull_k, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
   KEY(weibull_m, double, REQUIRED, FIXED, NUMBER(POSITIVE)) \
   KEY(seed, uint64_t, 0, FIXED, INTEGER(0, (int64_t)1 << 53)) \
   KEY(flaws_per_node, double, 1, FIXED, INTEGER(1, 1000)) \
   KEY(damage_strain, DamageStrain, STRAIN_PSEUDO_PLASTIC, FIXED, KEYWORD(damage_strain_names))
+#define FAILURE_KEYS(KEY) \
+  KEY(jc_d1, double, REQUIRED, FIXED, NUMBER(ANY_NUMBER)) \
+  KEY(jc_d2, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(jc_d3, double, 0, FIXED, NUMBER({-INFINITY, 0})) \
+  KEY(jc_d4, double, 0, FIXED, NUMBER(ANY_NUMBER), ONLY_IF(self->strength == STRENGTH_JOHNSON_COOK)) \
+  KEY(jc_d5, double, 0, FIXED, NUMBER(ANY_NUMBER), ONLY_IF(self->strength == STRENGTH_JOHNSON_COOK))
 // clang-format on
 
 typedef struct {
@@ -105,7 +111,8 @@ typedef struct {
   Fit cold_fit, melt_fit;
 
   DamageModel damage;
-  DAMAGE_KEYS(KEY_MEMBER)
+  FLAW_KEYS(KEY_MEMBER)
+  FAILURE_KEYS(KEY_MEMBER)
   double transverse_size;  // the cross-section in 1-D, the thickness in 2-D, and 1 in 3-D
 
   unsigned traits;

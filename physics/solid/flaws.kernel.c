@@ -19,9 +19,12 @@ KERNEL_FN void seed(const FlawArgs *args, int i) {
   if (READ(double, field[MATERIAL], i) != args->material) return;
   const Material *material = material_of_node(&args->hydro, i);
   const double volume = READ(double, field[MASS], i) / READ(double, field[DENSITY], i);
-  const bool breaks = material->damage != DAMAGE_NONE;
-  WRITE(double, field[FLAW_COUNT], i) =
-      breaks ? fmin(MOST_FLAWS, round(material->flaws_per_node * volume * args->finest)) : 0;
+  const bool breaks = material->damage == DAMAGE_GRADY_KIPP;
+  // A ductile node has one flaw, which never opens but marks it as able to break.
+  WRITE(double, field[FLAW_COUNT], i) = breaks
+                                            ? fmin(MOST_FLAWS, round(material->flaws_per_node * volume * args->finest))
+                                        : material->damage == DAMAGE_JOHNSON_COOK ? 1.0
+                                                                                  : 0.0;
   WRITE(double, field[FLAW_VOLUME], i) = volume * material->transverse_size;
   WRITE(double, field[WEAKEST_FLAW], i) = breaks ? weakest_flaw(material, flaws_of_node(field, i)) : DBL_MAX;
 }

@@ -49,15 +49,22 @@ KERNEL_FN Strength steinberg_guinan(const Material *material, SolidState s) {
   return strength;
 }
 
+// Johnson and Cook's ln of the rate, and their T*.
+KERNEL_FN real log_rate(const Material *material, SolidState s) {
+  return real_log(real_max(broadcast(material->jc_rate_min), s.plastic_strain_rate) / material->jc_rate);
+}
+
+KERNEL_FN real homologous(const Material *material, SolidState s) {
+  const real above_room = temperature(material, s) - material->room_temperature;
+  return clamp(above_room / (material->melt_temperature - material->room_temperature), 0, 1);
+}
+
 KERNEL_FN Strength johnson_cook(const Material *material, SolidState s) {
   const real hardened = material->yield_stress + material->jc_b * real_pow(s.plastic_strain, material->jc_n);
-  const real rate = real_max(broadcast(material->jc_rate_min), s.plastic_strain_rate) / material->jc_rate;
-  const real heat = (temperature(material, s) - material->room_temperature) /
-                    (material->melt_temperature - material->room_temperature);
-  const real softening = 1 - real_pow(clamp(heat, 0, 1), material->jc_m);
+  const real softening = 1 - real_pow(homologous(material, s), material->jc_m);
   const bool varies = material->sg_a != 0 || material->sg_b != 0;
   const Strength strength = {material->shear_modulus * (varies ? modulus_factor(material, s) : 1 - s.damage),
-                             hardened * positive_part(1 + material->jc_c * real_log(rate)) * softening};
+                             hardened * positive_part(1 + material->jc_c * log_rate(material, s)) * softening};
   return strength;
 }
 

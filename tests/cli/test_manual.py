@@ -31,7 +31,8 @@ MATERIALS = [
     "eos=gruneisen rho0=1 c0=1 s1=1 gamma0=1",
     "eos=tillotson rho0=1 bulk_a=1 e0=1 e_liquid=1 e_vapor=2 a=1 b=1 bulk_b=1",
     MURNAGHAN + "strength=steinberg_guinan damage=grady_kipp weibull_k=1 weibull_m=1",
-    MURNAGHAN + "strength=johnson_cook jc_b=1 jc_n=1 jc_c=1 jc_m=1 jc_rate=1 melt_temperature=400 specific_heat=1",
+    MURNAGHAN + "strength=johnson_cook jc_b=1 jc_n=1 jc_c=1 jc_m=1 jc_rate=1 melt_temperature=400 specific_heat=1"
+    " damage=johnson_cook jc_d1=1",
 ]
 
 

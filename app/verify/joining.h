@@ -1,0 +1,22 @@
+// Which nodes are of one piece: those of one material that a chain of near neighbours joins, and that have not failed.
+#pragma once
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct {
+  double x[3], mass, density, material, damage, reach;
+  int joined_to;  // leads, step by step, to the node that stands for the piece
+} BodyNode;
+
+// A node stands for a cube of its own volume.
+static inline double node_width(int dimension, double mass, double density) {
+  return pow(mass / density, 1.0 / dimension);
+}
+
+// Makes a node a piece of its own, at this place in an array. Returns false if it has failed.
+bool start_piece(BodyNode *node, int place, int dimension);
+
+int piece_of(BodyNode *nodes, int i);
+
+// Joins node i to its neighbours from `first` up to `end`, which are in order of x. Returns the count of pieces lost.
+int join_ahead(BodyNode *nodes, int i, int first, int end);
