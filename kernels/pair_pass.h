@@ -48,7 +48,7 @@ enum {
   OUT_CAPACITY = (sizeof(Out) / sizeof(real) + CHUNK - 1) / CHUNK * CHUNK
 };
 
-static_assert(IN_CAPACITY <= 72 && OUT_CAPACITY <= 64, "a RecordLayout has 64 bits, and few scalars may follow");
+static_assert(IN_CAPACITY <= 80 && OUT_CAPACITY <= 64, "a RecordLayout has 64 bits, and few scalars may follow");
 
 KERNEL_FN RecordLayout visit_in(Form form, RecordUse use, In *in, real *field) {
   Record record = record_begin(use, field);

@@ -10,7 +10,7 @@ unsigned shape_odd_components(Shape shape, int axis);
 
 typedef enum {
   ROLE_IDENTITY = 1,  // 64-bit integers, fixed for life; every other role holds doubles
-  ROLE_CONSTANT = 2,  // fixed for life
+  ROLE_CONSTANT = 2,  // the integrator leaves it alone
   ROLE_STATE = 4,     // advanced by the integrator
   ROLE_RATE = 8,      // a derivative that outlives its step
   ROLE_SCRATCH = 16,  // written and used within one step, so it does not follow its node
@@ -38,7 +38,7 @@ typedef struct {
   Buffer buffer;
 } Field;
 
-enum { FIELD_LIST_CAPACITY = 82 };
+enum { FIELD_LIST_CAPACITY = 92 };
 
 typedef struct {
   int nodes, stride;

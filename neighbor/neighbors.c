@@ -30,6 +30,8 @@ bool neighbors_guessed_right(Neighbors *n) {
   return size_fits(n->ghosts.size) && size_fits(n->pairs.steps) && n->order.found[FOUND_TIES] == 0;
 }
 
+void neighbors_forget_nodes(Neighbors *n) { n->stretches.serves = false, n->pairs.tile = 0; }
+
 static bool is_outgrown(Neighbors *n) { return !n->stretches.serves || !territory_survey(&n->territory, own_nodes(n)); }
 
 void neighbors_return_nodes(Neighbors *n, double most[SURVEY_COUNT]) {

@@ -34,6 +34,9 @@ static inline NodeSetView own_nodes(const Neighbors *n) { return node_set_view(&
 void neighbors_create(Neighbors *neighbors, Executor *executor, const Domain *domain, NodeSet set);
 void neighbors_free(Neighbors *neighbors);
 
+// All ranks call it once nodes have been added or removed.
+void neighbors_forget_nodes(Neighbors *neighbors);
+
 // The phases of a rebuild, in order. Every field that outlives a step may migrate in the first, and is permuted in the
 // third.
 void neighbors_decompose(Neighbors *neighbors);

@@ -46,6 +46,7 @@ void simulation_visit_carried(Simulation *simulation, CarriedVisitor *visit, voi
       {"nodes_off_table", &now->nodes_off_table, 1, .optional = true},
       {"most_off_table", &simulation->most_off_table, 1, .optional = true},
       {"seen_off_table", &simulation->health.seen[SYMPTOM_OFF_TABLE], 1, .optional = true},
+      {"greatest_id", &simulation->greatest_id, 1, .optional = true},
       {"ticks_running", &ticks->running, 1, .optional = true},
       {"ticks_since_level", &ticks->count, 1, .optional = true},
       {"ticks_fastest", &ticks->fastest, 1, .optional = true},

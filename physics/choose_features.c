@@ -51,6 +51,7 @@ static Features of_method(const Hydro *hydro) {
   Features features = of_viscosity(hydro) | smoothings[hydro->smoothing] | energies[hydro->energy_update];
   if (hydro->correct_velocity_gradient) features |= CORRECTED_GRADIENT;
   if (hydro->xsph) features |= XSPH;
+  if (hydro->contact == CONTACT_FREE) features |= FREE_CONTACT;
   if (hydro->tensile_correction > 0) features |= TENSILE_CORRECTION;
   if (features & VISCOSITY_KERNEL) return features;
   return features | (hydro->kernel == KERNEL_CUBIC     ? CUBIC_KERNELS
@@ -62,10 +63,12 @@ Features features_of(const Settings *settings, const ExecutionOptions *options) 
   Features features =
       of_method(&settings->hydro) | of_materials_in_use(settings) | scheme_info(settings->hydro.scheme)->features;
   if (settings->gravitation.constant > 0) features |= GRAVITATION | (settings->gravitation.self ? SELF_GRAVITY : 0);
+  if (settings->domain.rings) features |= RINGS;
+  if (has_any_flow(&settings->domain)) features |= FLOWS;
   // Keeping a plain force would in double add half again to the memory. Verlet must keep it, since it changes the state
   // that the force saw.
   const Features not_plain = CONJUGATE | COMPATIBLE_WEIGHTED | BLENDED_MASSES | OBLIQUE_FORCE | TENSILE_CORRECTION |
-                             (ANY_VISCOSITY & ~PLAIN_FORCE);
+                             RINGS | FLOWS | (ANY_VISCOSITY & ~PLAIN_FORCE);
   const Integrator integrator = settings->stepping.integrator;
   if ((features & ANY_COMPATIBLE) &&
       ((features & not_plain) || integrator == INTEGRATOR_VERLET || options->precision == PRECISION_MIXED))
@@ -73,7 +76,7 @@ Features features_of(const Settings *settings, const ExecutionOptions *options) 
   if ((features & (COMPATIBLE | KEEPS_PAIR_FORCE | SEVERAL_MATERIALS)) == COMPATIBLE &&
       integrator == INTEGRATOR_CHEAP_RK2)
     features |= LATE_GRADIENT;
-  if (!(features & (KEEPS_GRADIENT | BALSARA | ASPH | STRENGTH | CONJUGATE | SEVERAL_MATERIALS)))
+  if (!(features & (KEEPS_GRADIENT | BALSARA | ASPH | STRENGTH | CONJUGATE | SEVERAL_MATERIALS | RINGS | FREE_CONTACT)))
     features |= TRACE_ONLY;
   if (settings->stepping.time_steps == TIME_STEPS_INDIVIDUAL) features |= INDIVIDUAL;
   if (options->accumulate != ACCUMULATE_GATHER) features |= PAIRS_ONCE;
@@ -91,6 +94,9 @@ KeyName obstacle_to_individual_steps(const Settings *settings, const ExecutionOp
   if (hydro->energy_update != ENERGY_COMPATIBLE && !has_faces(settings)) return (KeyName){"hydro", "energy_update"};
   if (hydro->viscosity_switch == SWITCH_CULLEN_DEHNEN) return (KeyName){"hydro", "viscosity_switch"};
   if (hydro->xsph) return (KeyName){"hydro", "xsph"};
+  for (int axis = 0; axis < 3; axis++) {
+    if (has_flow(&settings->domain, axis)) return (KeyName){"domain", boundary_keys[axis]};
+  }
   return options->accumulate != ACCUMULATE_GATHER && options->accumulate != ACCUMULATE_DEFAULT
              ? (KeyName){"execution", "accumulate"}
              : (KeyName){0};

@@ -44,17 +44,21 @@ enum {
   TABLES = 1ULL << 36,   // some material's equation of state is a table
   FACES = 1ULL << 37,    // the accurate scheme
   DUCTILE = 1ULL << 38,  // some material has a failure strain
+  RINGS = 1ULL << 39,    // geometry = rz
+  FREE_CONTACT = 1ULL << 40,
+  FLOWS = 1ULL << 41,  // some face is inflow or outflow
 
   // Groups: any of these.
   ANY_COMPATIBLE = COMPATIBLE | COMPATIBLE_WEIGHTED,
   ANY_SWITCH = MORRIS_MONAGHAN | CULLEN_DEHNEN,
   VISCOSITY_READS_GRADIENT = LIMITED_VISCOSITY | TENSOR_VISCOSITY,
-  KEEPS_GRADIENT = VISCOSITY_READS_GRADIENT | CULLEN_DEHNEN | DAMAGEABLE,
+  KEEPS_GRADIENT = VISCOSITY_READS_GRADIENT | CULLEN_DEHNEN | DAMAGEABLE | FLOWS,
   ANY_VISCOSITY = VISCOSITY_READS_GRADIENT | ANY_SWITCH | BALSARA | VISCOSITY_KERNEL,
   KNOWN_KERNELS = CUBIC_KERNELS | QUINTIC_KERNELS,
   MIXTURE = SEVERAL_MATERIALS | BLENDED_MASSES,
   PLAIN_FORCE = KNOWN_KERNELS | BALSARA,  // all that a force may have if the energy pass is to work it out again
-  OBLIQUE_FORCE = ASPH | TENSOR_VISCOSITY | STRENGTH,  // a pair's force need not lie along the line between its ends
+  // A pair's force need not lie along the line between its ends.
+  OBLIQUE_FORCE = ASPH | TENSOR_VISCOSITY | STRENGTH | FREE_CONTACT,
 };
 
 // A material that no node can have, and a viscosity whose coefficients are 0, add none.

@@ -14,6 +14,10 @@
   ROW(FLAW_COUNT, "flaw_count", SCALAR, CONSTANT, DAMAGEABLE, {0}) \
   ROW(FLAW_VOLUME, "flaw_volume", SCALAR, CONSTANT, DAMAGEABLE, {0, 3}) \
   ROW(WEAKEST_FLAW, "weakest_flaw", SCALAR, CONSTANT, DAMAGEABLE, {0}) \
+  ROW(BODY, "body", SCALAR, CONSTANT, FREE_CONTACT, {0}) /* the region, from 1 */ \
+  /* 1 while an inflow face holds the node; and along each axis, the step to the next node, if that is yet to come. */ \
+  ROW(ENTERING, "entering", SCALAR, CONSTANT, FLOWS, {0}) \
+  ROW(INFLOW_STEP, "inflow_step", VECTOR, CONSTANT, FLOWS, {0, 1}) \
  \
   ROW(POSITION, "position", VECTOR, STATE, 0, {0, 1}, .dataset = "Coordinates") \
   ROW(VELOCITY, "velocity", VECTOR, STATE, 0, {0, 1, -1}, .dataset = "Velocities") \
@@ -67,6 +71,14 @@
   ROW(INVERSE_OMEGA, "inverse_omega", SCALAR, SCRATCH, 0, {0}, .kept_with = INDIVIDUAL) \
   /* C, weighted; see strain.h. */ \
   ROW(STRESS_CORRECTION, "stress_correction", SYMMETRIC, SCRATCH, CONJUGATE_STRESS, {0}, .kept_with = INDIVIDUAL) \
+ \
+  /* See contact.h, rings.h and flows.h. */ \
+  ROW(SURFACE_NORMAL, "surface_normal", VECTOR, SCRATCH, FREE_CONTACT, {0}, .kept_with = INDIVIDUAL) \
+  ROW(SURFACE_FLATNESS, "surface_flatness", SCALAR, SCRATCH, FREE_CONTACT, {0}, .kept_with = INDIVIDUAL) \
+  ROW(SURFACE_WIDTH, "surface_width", SCALAR, SCRATCH, FREE_CONTACT, {0, 1}, .kept_with = INDIVIDUAL) \
+  ROW(HOOP_PUSH, "hoop_push", SCALAR, SCRATCH, RINGS, {0, 1, -2}) \
+  ROW(FACE_PUSH, "face_push", VECTOR, SCRATCH, FLOWS, {0, 1, -2}) \
+  ROW(UNSUMMED_DENSITY, "unsummed_density", SCALAR, SCRATCH, FLOWS, {1, 0, 0, -1}) \
  \
   /* The accurate scheme: see its face.h. With it, DENSITY_RATE is only the pull on the volume. */ \
   ROW(CLOSURE, "closure", VECTOR, RATE, FACES, {0}) \

@@ -35,6 +35,9 @@ typedef struct {
   double inverse_h_min, inverse_h_max, density_min, density_max;  // least and greatest values of those fields
 } HydroView;
 
+// The directions in which matter has a size.
+KERNEL_FN int volume_axes(const HydroView *hydro) { return hydro->features & RINGS ? 3 : hydro->dimension; }
+
 KERNEL_FN const Material *material_of_node(const HydroView *hydro, int i) {
   return &READ(Material, hydro->materials, (int)READ(double, hydro->field.of[MATERIAL], i));
 }

@@ -10,6 +10,8 @@ const char *const viscosity_names[] = {"monaghan_gingold", "limited", "tensor", 
 const char *const viscosity_switch_names[] = {"none", "morris_monaghan", "cullen_dehnen", NULL};
 const char *const smoothing_names[] = {"sph", "asph", "fixed", NULL};
 const char *const time_steps_names[] = {"global", "individual", NULL};
+const char *const contact_names[] = {"welded", "free", NULL};
+const char *const boundary_keys[] = {"boundary_x", "boundary_y", "boundary_z"};
 const char *const integrator_names[] = {"cheap_rk2", "rk2", "verlet", NULL};
 
 bool any_material_has(const Settings *settings, Trait trait) {

@@ -14,6 +14,7 @@ typedef enum { STRAIN_RATE_GRADIENT, STRAIN_RATE_CONJUGATE } StrainRate;
 typedef enum { VISCOSITY_MONAGHAN_GINGOLD, VISCOSITY_LIMITED, VISCOSITY_TENSOR } ViscosityKind;
 typedef enum { SWITCH_NONE, SWITCH_MORRIS_MONAGHAN, SWITCH_CULLEN_DEHNEN } ViscositySwitch;
 typedef enum { SMOOTHING_SPH, SMOOTHING_ASPH, SMOOTHING_FIXED } Smoothing;
+typedef enum { CONTACT_WELDED, CONTACT_FREE } Contact;
 typedef enum { INTEGRATOR_CHEAP_RK2, INTEGRATOR_RK2, INTEGRATOR_VERLET } Integrator;
 typedef enum { TIME_STEPS_GLOBAL, TIME_STEPS_INDIVIDUAL } TimeSteps;
 
@@ -23,8 +24,10 @@ extern const char *const strain_rate_names[];
 extern const char *const viscosity_names[];
 extern const char *const viscosity_switch_names[];
 extern const char *const smoothing_names[];
+extern const char *const contact_names[];
 extern const char *const integrator_names[];
 extern const char *const time_steps_names[];
+extern const char *const boundary_keys[3];
 
 // Node spacings inside the support radius.
 #define MIN_REACH 1.1
@@ -57,7 +60,8 @@ extern const char *const time_steps_names[];
   KEY(balsara, bool, false, FIXED, BOOLEAN) \
   KEY(viscosity_switch, ViscositySwitch, SWITCH_NONE, FIXED, KEYWORD(viscosity_switch_names)) \
   KEY(conduction, double, 0.2, FIXED, NUMBER(NOT_NEGATIVE)) \
-  KEY(tensile_correction, double, 0, FIXED, NUMBER(NOT_NEGATIVE))
+  KEY(tensile_correction, double, 0, FIXED, NUMBER(NOT_NEGATIVE)) \
+  KEY(contact, Contact, CONTACT_WELDED, FIXED, KEYWORD(contact_names))
 
 #define STEPPING_KEYS(KEY) \
   KEY(integrator, Integrator, INTEGRATOR_CHEAP_RK2, FIXED, KEYWORD(integrator_names)) \

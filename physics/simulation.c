@@ -82,6 +82,7 @@ bool simulation_create(Simulation *simulation, Executor *executor, const Setting
   neighbors_create(&solver->neighbors, executor, &settings->domain, solver->all);
   if (constants->features & INDIVIDUAL) ticks_create(simulation);
   if (constants->features & SELF_GRAVITY) gravity_create(simulation);
+  if (constants->features & FLOWS) flows_create(simulation);
   solver->pair_force.buffer = buffer_create(memory, "pair forces");
 
   solver->wsum_table = buffer_create(memory, "Wsum table");

@@ -35,7 +35,8 @@ typedef struct {
   double time, dt;
   const char *dt_limit;  // what set the last dt
   Totals totals, initial_totals;
-  double external_work;  // of uniform gravity, fixed-velocity nodes and damping, so far
+  double external_work;  // of uniform gravity, fixed-velocity nodes, damping and flow faces, so far
+  double greatest_id;    // so far, with inflow
   double energy_scale;   // the largest sum of kinetic and absolute internal energy so far, or the first of another kind
   double momentum_scale;  // the largest sum of m |v| so far
   double node_updates;    // steps of one node, so far

@@ -1,6 +1,7 @@
 // The parts of a simulation that only physics/ sees.
 #pragma once
 #include "neighbor/neighbors.h"
+#include "physics/flows/flows.h"
 #include "physics/gravity/gravity.h"
 #include "physics/schemes/scheme.h"
 #include "physics/simulation.h"
@@ -38,11 +39,12 @@ struct Solver {
   Buffer materials, tables, wsum_table;
   double viscous_bound, conduction_bound;  // on 1 / dt, in units of c / h
   double frame_velocity[3];                // the middle of the range of velocities, walls included
-  double own_work;                         // of uniform gravity, grips and damping on this rank, so far
+  double own_work;                         // this rank's part of external_work
   double previous_dt;                      // before it was cut to land on a goal
   double evaluation_time, switch_time;     // of the latest derivatives, and of those that the switch last saw
   Ticks ticks;
   GravityTree tree;
+  Flows flows;
   Outlook outlook;
   Advanced advanced[MOST_ADVANCES];
   int advanced_count;
@@ -74,6 +76,12 @@ void rebuild_pairs(Simulation *simulation);
 void run_stages(Simulation *simulation, Occasion when, StateName state, double tau);
 // Gravity and damping, for the first `closing` nodes, whose steps have just ended with a step or tick of this length.
 void apply_outer_forces(Simulation *simulation, int closing, double length, double time);
+
+// flows.c. The last removes the nodes that have left, and adds those that are due.
+void flows_create(Simulation *simulation);
+void flows_before_sums(Simulation *simulation);
+void flows_after_stages(Simulation *simulation, Occasion when, StateName state);
+void flows_cross_faces(Simulation *simulation);
 
 // totals.c
 void update_totals(Simulation *simulation);

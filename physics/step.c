@@ -23,6 +23,8 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
   if ((when == WHEN_EVALUATING || when == WHEN_KICKING) &&
       field[PREVIOUS_VELOCITY_GRADIENT].spec)  // which the viscosity sees
     buffer_swap(&field[PREVIOUS_VELOCITY_GRADIENT].buffer, &field[VELOCITY_GRADIENT].buffer);
+  const bool has_flows = solver->constants.features & FLOWS;
+  if (has_flows && when == WHEN_OPENING) flows_before_sums(simulation);
   for (const Stage *stage = scheme_info(simulation->settings.hydro.scheme)->stages; stage->pass; stage++) {
     if (stage->when != when || !stage_runs(stage, solver->constants.features)) continue;
     begin_phase(simulation, stage->phase);
@@ -39,6 +41,7 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
     neighbors_pass(&solver->neighbors, pass, all_groups(only_closing ? solver->ticks.closing : solver->nodes->nodes),
                    &args, &shared);
   }
+  if (has_flows) flows_after_stages(simulation, when, state);
 }
 
 void rebuild_pairs(Simulation *simulation) {
@@ -91,7 +94,7 @@ static void advance(Simulation *simulation, StateName seen, StateName to, Advanc
   if (!how.predicting) run_stages(simulation, WHEN_ADVANCING, seen, how.tau);
   begin_phase(simulation, PHASE_ADVANCE);
   FieldUse use = changing(0);
-  use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR, COMPATIBLE_ENERGY_RATE);
+  use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR, COMPATIBLE_ENERGY_RATE, FACE_PUSH);
   AdvanceArgs args = {hydro_view(simulation, AT_CURRENT, use), .how = how};
   view_state(simulation, to, args.to);
   Executor *executor = simulation->executor;
@@ -112,7 +115,7 @@ void apply_outer_forces(Simulation *simulation, int closing, double length, doub
   if (solver->constants.features & GRAVITATION) renew_gravity(simulation, closing, length, time);
   if (isinf(damping_time)) return;
   begin_phase(simulation, PHASE_ADVANCE);
-  const FieldUse use = {NAMED(MASS, FIXED_VELOCITY, HALF_AGE), NAMED(VELOCITY)};
+  const FieldUse use = {NAMED(MASS, FIXED_VELOCITY, ENTERING, HALF_AGE), NAMED(VELOCITY)};
   double work = 0;
   damp_nodes(simulation->executor, closing, &(DampArgs){hydro_view(simulation, AT_CURRENT, use), length, damping_time},
              &work);
@@ -165,8 +168,8 @@ static double take_global_step(Simulation *simulation, double goal_time) {
   begin_phase(simulation, PHASE_TIME_STEP);
   const double end_time = choose_time_step(simulation, vote, goal_time);
   integrators[simulation->settings.stepping.integrator](simulation, simulation->dt);
-  close_step(simulation, end_time);
   simulation->node_updates += (double)simulation->nodes;
+  close_step(simulation, end_time);
   if (ticks_would_pay(simulation, vote[VOTE_CLOSINGS], end_time >= goal_time)) start_ticks(simulation, end_time);
   return end_time;
 }

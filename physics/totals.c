@@ -36,6 +36,7 @@ void change_totals(Simulation *simulation, const double change[TOTAL_SUMS], doub
   totals->internal += change[TOTAL_INTERNAL];
   totals->absolute_internal += change[TOTAL_ABSOLUTE_INTERNAL];
   for (int axis = 0; axis < 3; axis++) totals->momentum[axis] += change[TOTAL_MOMENTUM + axis];
+  if (simulation->settings.domain.rings) totals->momentum[1] = 0;  // it cancels around a ring
   totals->absolute_momentum += change[TOTAL_ABSOLUTE_MOMENTUM];
   totals->mass += change[TOTAL_MASS];
   totals->nodes_at_h_max += change[TOTAL_AT_H_MAX];
@@ -57,7 +58,7 @@ static void find_totals(Simulation *simulation, double *total, int count) {
   change_totals(simulation, total, total[TOTAL_MOST_MINUS_GAS_ENERGY]);
   for (int axis = 0; axis < 3; axis++) {
     simulation->solver->frame_velocity[axis] =
-        has_wall(&simulation->settings.domain, axis)
+        has_wall(&simulation->settings.domain, axis) || has_flow(&simulation->settings.domain, axis)
             ? 0
             : (total[TOTAL_MOST_VELOCITY + axis] - total[TOTAL_MOST_MINUS_VELOCITY + axis]) / 2;
   }
@@ -70,6 +71,7 @@ void close_step(Simulation *simulation, double time) {
   Outlook *outlook = &simulation->solver->outlook;
   double values[COUNT] = {0};
   begin_phase(simulation, first_phase(simulation));
+  if (simulation->solver->constants.features & FLOWS) flows_cross_faces(simulation);
   neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
   apply_outer_forces(simulation, simulation->fields.nodes, simulation->dt, time);
   if (simulation->executor->options.precision == PRECISION_MIXED)

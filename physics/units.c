@@ -26,13 +26,13 @@ void choose_units(Simulation *simulation, const double range[RANGE_COUNT]) {
   const double speed = fmax(range[RANGE_SPEED], fall);
   const int length = ilogb(radius) + 1 - SUPPORT_BITS,
             density = (ilogb(least_density) + ilogb(range[RANGE_DENSITY])) / 2;
-  solver->units = (Units){density + hydro->dimension * length, length, length - (speed > 0 ? ilogb(speed) : 0)};
+  solver->units = (Units){density + volume_axes(hydro) * length, length, length - (speed > 0 ? ilogb(speed) : 0)};
   solver->neighbors.length_exponent = length;
 }
 
 static int exponent_of(const Solver *solver, Dimensions unit) {
   const Units *units = &solver->units;
-  return unit.mass * units->mass + (unit.length + unit.volume * solver->constants.dimension) * units->length +
+  return unit.mass * units->mass + (unit.length + unit.volume * volume_axes(&solver->constants)) * units->length +
          unit.time * units->time;
 }
 

@@ -73,6 +73,10 @@ static bool keeps_lines(Deck *deck, char *earlier, bool only_given, const char *
 // Defaults follow other keys, so a key that the deck gives is the likelier cause.
 bool deck_keeps_settings(Deck *deck, const char *earlier, const char *checkpoint_path) {
   if (!strstr(earlier, "\ngravity\t") && !keeps_count(deck, "gravity", "0", checkpoint_path)) return false;
+  // A checkpoint from before these keys had their defaults.
+  if (!strstr(earlier, "\tgeometry\t"))
+    keeps_value(deck_section(deck, "run"), "geometry", "cartesian", checkpoint_path);
+  if (!strstr(earlier, "\tcontact\t")) keeps_value(deck_section(deck, "hydro"), "contact", "welded", checkpoint_path);
   return keeps_lines(deck, deck_format(deck, "%s", earlier), true, checkpoint_path) &&
          keeps_lines(deck, deck_format(deck, "%s", earlier), false, checkpoint_path);
 }

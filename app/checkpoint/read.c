@@ -138,11 +138,14 @@ static void read_carried(void *context, Carried carried) {
     memset(carried.values, 0, sizeof(double) * carried.count);
 }
 
-static void read_series(Checkpoint *checkpoint, Series *series) {
+static void read_series(Checkpoint *checkpoint, Series *series, const Domain *domain) {
   int64_t count = 0;
-  if (read_numbers(checkpoint, "snapshots", H5T_NATIVE_INT64, 1, &count) &&
-      series_resize(series, (int)count, checkpoint->file.status))
-    read_numbers(checkpoint, "snapshot_times", H5T_NATIVE_DOUBLE, series->count, series->times);
+  if (!read_numbers(checkpoint, "snapshots", H5T_NATIVE_INT64, 1, &count) ||
+      !series_resize(series, (int)count, checkpoint->file.status))
+    return;
+  read_numbers(checkpoint, "snapshot_times", H5T_NATIVE_DOUBLE, series->count, series->times);
+  for (int k = 0; k < series->count; k++) series->nodes[k] = checkpoint->nodes;
+  if (has_any_flow(domain)) read_numbers(checkpoint, "snapshot_nodes", H5T_NATIVE_INT64, series->count, series->nodes);
 }
 
 static void read_field(Checkpoint *checkpoint, FieldList *fields, int index) {
@@ -172,7 +175,7 @@ static void read_field(Checkpoint *checkpoint, FieldList *fields, int index) {
 bool checkpoint_load(Checkpoint *checkpoint, Simulation *simulation, Series *series) {
   simulation->step = checkpoint->step;
   simulation_visit_carried(simulation, read_carried, checkpoint);
-  read_series(checkpoint, series);
+  read_series(checkpoint, series, &simulation->settings.domain);
   for (int index = 0; index < FIELD_COUNT && ranks_agree(checkpoint->ranks); index++) {
     if (field_is_carried(&simulation->fields, index)) read_field(checkpoint, &simulation->fields, index);
   }

@@ -72,6 +72,8 @@ static void lay_out(const SafeFile *target, Simulation *simulation, Deck *deck, 
   }
   write_numbers(&layout, "snapshots", H5T_NATIVE_INT64, 1, &(int64_t){series->count});
   write_numbers(&layout, "snapshot_times", H5T_NATIVE_DOUBLE, series->count, series->times);
+  if (has_any_flow(&simulation->settings.domain))
+    write_numbers(&layout, "snapshot_nodes", H5T_NATIVE_INT64, series->count, series->nodes);
   simulation_visit_carried(simulation, write_carried, &layout);
 
   for (int index = 0; index < FIELD_COUNT; index++) {

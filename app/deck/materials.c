@@ -64,7 +64,7 @@ static Material read_material(Section *section, const Settings *settings) {
   Material material = {0};
   read_eos(section, &material);
   read_strength(section, &material);
-  read_damage(section, settings->domain.dimension, &material);
+  read_damage(section, settings->domain.rings ? 3 : settings->domain.dimension, &material);
 
   bool condensed = material_is_condensed(&material) || material.strength != STRENGTH_NONE;
   bool chosen_for_all = deck_entry(deck_section(section->deck, "hydro"), "density_update") != NULL;

@@ -5,7 +5,10 @@
 
 #include "physics/schemes/scheme.h"
 
-static const char *const face_names[] = {"open", "reflect", "periodic", NULL};
+static const char *const face_names[] = {"open", "reflect", "periodic", "inflow", "outflow", NULL};
+static Face face_of(int keyword) { return keyword > FACE_PERIODIC ? FACE_OPEN : keyword; }
+static Flow flow_of(int keyword) { return keyword > FACE_PERIODIC ? keyword - FACE_PERIODIC : FLOW_NONE; }
+static int keyword_of(Face face, Flow flow) { return flow ? FACE_PERIODIC + (int)flow : (int)face; }
 
 void read_box(Section *section, int dimension, const Domain *fallback, double lo[3], double hi[3]) {
   deck_vector(section, "lo", dimension, fallback ? fallback->lo : NULL, lo);
@@ -19,12 +22,11 @@ void read_box(Section *section, int dimension, const Domain *fallback, double lo
 }
 
 static Domain read_domain(Section *section, int dimension) {
-  static const char *const axis_keys[] = {"boundary_x", "boundary_y", "boundary_z"};
   Domain domain = {.dimension = dimension};
   read_box(section, dimension, NULL, domain.lo, domain.hi);
   int every_face = deck_keyword(section, "boundary", face_names, FACE_OPEN);
   for (int axis = 0; axis < 3; axis++) {
-    const char *key = axis_keys[axis];
+    const char *key = boundary_keys[axis];
     if (axis >= dimension) {
       if (deck_entry(section, key)) deck_fail(section, key, "a run of dimension %d has no such axis", dimension);
       continue;
@@ -34,10 +36,29 @@ static Domain read_domain(Section *section, int dimension) {
     if ((faces[0] == FACE_PERIODIC) != (faces[1] == FACE_PERIODIC)) {
       deck_fail(section, key, "both faces of an axis must be periodic, or neither");
     }
-    domain.lo_face[axis] = faces[0];
-    domain.hi_face[axis] = faces[1];
+    domain.lo_face[axis] = face_of(faces[0]), domain.lo_flow[axis] = flow_of(faces[0]);
+    domain.hi_face[axis] = face_of(faces[1]), domain.hi_flow[axis] = flow_of(faces[1]);
   }
   return domain;
+}
+
+static void read_geometry(Deck *deck, Settings *settings) {
+  static const char *const names[] = {"cartesian", "rz", NULL};
+  Section *run = deck_section(deck, "run"), *box = deck_section(deck, "domain");
+  Domain *domain = &settings->domain;
+  domain->rings = deck_keyword(run, "geometry", names, 0);
+  if (!domain->rings) return;
+  if (domain->dimension != 2) deck_fail(run, "geometry", "rz needs dimension = 2, but it is %d", domain->dimension);
+  if (domain->lo[1] < 0) deck_fail(box, "lo", "with geometry = rz, y is the radius, and cannot be %g", domain->lo[1]);
+  if (domain->lo_face[1] == FACE_PERIODIC)
+    deck_fail(box, deck_entry(box, "boundary_y") ? "boundary_y" : "boundary",
+              "with geometry = rz, y is the radius, and cannot be periodic");
+  if (domain->lo[1] == 0) domain->lo_flow[1] = FLOW_NONE;
+}
+
+void close_axis(Domain *domain) {
+  if (!domain->rings || domain->lo_face[1] != FACE_OPEN || domain->lo_flow[1]) return;
+  domain->lo[1] = 0, domain->lo_face[1] = FACE_REFLECT;
 }
 
 #define REFUSE_KEY(name, ...) \
@@ -85,7 +106,8 @@ static void refuse_self_gravity(Section *section, const Domain *domain) {
   if (domain->dimension < 3)
     deck_fail(section, NULL, "self-gravity needs dimension = 3, but it is %d; %s", domain->dimension, remedy);
   for (int axis = 0; axis < 3; axis++) {
-    const int face = domain->lo_face[axis] != FACE_OPEN ? domain->lo_face[axis] : domain->hi_face[axis];
+    const int low = keyword_of(domain->lo_face[axis], domain->lo_flow[axis]);
+    const int face = low != FACE_OPEN ? low : keyword_of(domain->hi_face[axis], domain->hi_flow[axis]);
     if (face != FACE_OPEN)
       deck_fail(section, NULL, "self-gravity needs an open boundary, but along %c it is %s; %s", "xyz"[axis],
                 face_names[face], remedy);
@@ -96,6 +118,8 @@ static void read_gravitation(Section *section, const Domain *domain, Gravitation
   GRAVITY_KEYS(READ_KEY)
   deck_vector(section, "point_center", domain->dimension, (double[3]){0}, self->point_center);
   if (self->self) refuse_self_gravity(section, domain);
+  if (domain->rings && self->point_center[1] != 0)
+    deck_fail(section, "point_center", "with geometry = rz it must lie on the axis, where y is 0");
   if (!self->self && self->point_mass == 0)
     warn(&section->deck->warnings, "%s: with self = false and no point_mass, [gravity] pulls on nothing",
          section->place);
@@ -107,6 +131,7 @@ Settings read_settings(Deck *deck) {
   int dimension = (int)deck_integer(run, "dimension", 3, 1, 3);
   Settings settings = {0};
   settings.domain = read_domain(deck_section(deck, "domain"), dimension);
+  read_geometry(deck, &settings);
   deck_vector(deck_section(deck, "domain"), "gravity", dimension, (double[3]){0}, settings.gravity);
   Section *gravity = deck_next(deck, "gravity", NULL);
   if (gravity) read_gravitation(gravity, &settings.domain, &settings.gravitation);
@@ -115,6 +140,10 @@ Settings read_settings(Deck *deck) {
   read_stepping(run, scheme_stepping(&settings), &settings.stepping);
   if (has_faces(&settings) && settings.stepping.integrator != INTEGRATOR_CHEAP_RK2)
     refuse_with_faces(run, "integrator");
+  if (has_faces(&settings) && settings.domain.rings) refuse_with_faces(run, "geometry");
+  if (settings.hydro.contact == CONTACT_FREE && deck_count(deck, "region") == 1)
+    warn(&deck->warnings, "%s: contact = free acts between regions, and the deck has one; give each body its own",
+         deck_entry(deck_section(deck, "hydro"), "contact")->place);
   return settings;
 }
 

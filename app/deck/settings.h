@@ -7,6 +7,9 @@
 // From [run], [domain], [gravity], [hydro] and every [material]. The materials last as long as the deck.
 Settings read_settings(Deck *deck);
 
+// The axis of geometry = rz is a mirror. Call it once the regions have taken their default boxes.
+void close_axis(Domain *domain);
+
 // From [execution]. What the command line has set wins.
 ExecutionOptions read_execution(Deck *deck, ExecutionOptions command_line);
 

@@ -63,6 +63,7 @@ void gauges_keep_files(Gauges *gauges, const char *folder, Warnings *warnings) {
 
 static void append_row(Gauges *gauges, int p, const Simulation *simulation) {
   const Reading *reading = &gauges->readings[p];
+  if (gauges->probes[p].follows && reading->density == 0) return;  // its node has left
   const double *x = reading->position, *v = reading->velocity;
   char row[512];
   int length = snprintf(row, sizeof row, "%.17g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g,%.17g", simulation->time,

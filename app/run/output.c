@@ -16,7 +16,7 @@ Output output_create(Problem *problem, Simulation *simulation, Ranks *ranks) {
 void output_close(Output *output) {
   journal_close(&output->history.journal, output->ranks->status);
   gauges_close(&output->problem->gauges, output->ranks->status);
-  free(output->series.times);
+  free(output->series.times), free(output->series.nodes);
   lock_release(&output->lock);
 }
 
@@ -100,7 +100,7 @@ bool output_save(Output *output, bool snapshot, Due due) {
   const bool closes_books = due.stop && !simulation_is_level(output->simulation);
   if (!is_ok(status)) return false;
   if (!output->problem->schedule.snapshots) return !closes_books || simulation_close_books(output->simulation);
-  snapshot = snapshot && series_add(&output->series, output->simulation->time, status);
+  snapshot = snapshot && series_add(&output->series, output->simulation, status);
   return (!(is_interruption(due.stop) || closes_books) || write_checkpoint(output)) &&
          (!closes_books || simulation_close_books(output->simulation)) &&
          (!snapshot || series_write_last(&output->series, output->simulation, status)) &&

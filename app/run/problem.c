@@ -51,10 +51,11 @@ bool problem_read(Problem *problem, const Options *options, Status *status) {
   problem->schedule = schedule_read(deck);
   problem->settings = read_settings(deck);
   problem->grid = grid_read(deck, problem->settings.domain.dimension);
-  problem->gauges = gauges_read(deck, &problem->settings.domain);
   problem->execution = read_execution(deck, options->execution);
   if (problem->settings.stepping.time_steps == TIME_STEPS_INDIVIDUAL) refuse_obstacle(problem);
   problem->setup = setup_read(deck, &problem->settings, problem->execution.ranks, !options->restart);
+  close_axis(&problem->settings.domain);
+  problem->gauges = gauges_read(deck, &problem->settings.domain);
   if (is_ok(status)) problem->verification = verify_read(deck, &problem->settings);
   if (!deck_finish(deck)) return false;
 

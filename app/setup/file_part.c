@@ -95,6 +95,11 @@ static void read_header(FilePart *part) {
   const int dimension = part->settings->domain.dimension;
   const double stated = part_first_number(part, "/Header", "Dimension", dimension);
   if (stated != dimension) REFUSE(part, "Dimension", "it is %g, but the deck's is %d", stated, dimension);
+  const bool has_rings = part_first_number(part, "/Header", "Axisymmetric", 0) != 0;
+  if (has_rings && !part->settings->domain.rings)
+    REFUSE(part, "Axisymmetric", "%s", "the masses are those of rings, but the deck lacks geometry = rz");
+  if (!has_rings && part->settings->domain.rings && part_first_number(part, "/Header", "KernelExtent", 0) != 0)
+    REFUSE(part, "Masses", "%s", "the snapshot is of a plane run, but the deck has geometry = rz");
   part->common_mass = part_first_number(part, "/Header", "MassTable", 0);
   part->holds_entropy = part_first_number(part, "/Header", "Flag_Entropy_ICs", 0) != 0;
   part->support_per_length = part_first_number(part, "/HydroScheme", "Kernel gamma", 1);

@@ -59,7 +59,8 @@ static void store_node(Filling *to, Node *node) {
   to->given_density[i] = node->density;
   to->given_region[i] = region->index;
   if (to->given_pressure) to->given_pressure[i] = node->pressure;
-  if (node->density == 0) node->density = node->mass / pow(region->spacing, to->setup->settings->domain.dimension);
+  const double ring = ring_length(region->domain, (double[3]){0, fmax(node->position[1], region->spacing / 2)});
+  if (node->density == 0) node->density = node->mass / (ring * pow(region->spacing, region->domain->dimension));
   for (int v = 0; v < NODE_VALUE_COUNT; v++) {
     const double *value = node_value(node, &node_values[v]);
     const int width = to->values[v] ? (int)field_specs[node_values[v].field].shape : 0;
@@ -130,6 +131,7 @@ static bool fill(const Setup *setup, Simulation *simulation) {
 }
 
 bool setup_start(const Setup *setup, Simulation *simulation) {
+  simulation->greatest_id = (double)setup->greatest_id;
   simulation_add_given_fields(simulation, setup->has_file);
   if (!fill(setup, simulation) || !simulation_start(simulation)) return false;
   warn_of_unfit_densities(setup, simulation);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "app/deck/settings.h"
-#include "kernels/lanes.h"
+#include "physics/flows/flows.h"
 
 // In mean smoothing lengths. From a smaller guess, the length would not settle in the rounds that it has.
 #define LEAST_GUESS 1e-5
@@ -78,9 +78,11 @@ static void check_faces(const Region *region, const Domain *domain, const Node *
   for (int axis = 0; axis < domain->dimension; axis++) {
     const double x = node->position[axis], lo = domain->lo[axis], hi = domain->hi[axis];
     const double slack = face_slack(region, domain, axis);
-    bool below = domain->lo_face[axis] != FACE_OPEN && x < lo - slack;
-    bool above = domain->hi_face[axis] != FACE_OPEN && x > hi + slack;
+    bool below = (domain->lo_face[axis] != FACE_OPEN || domain->lo_flow[axis]) && x < lo - slack;
+    bool above = (domain->hi_face[axis] != FACE_OPEN || domain->hi_flow[axis]) && x > hi + slack;
     if (!below && !above) continue;
+    if ((below ? domain->lo_flow : domain->hi_flow)[axis]) cause = "a node lies beyond an inflow or outflow face";
+    if (domain->rings && axis == 1 && x < 0) cause = "a node has a negative radius";
     if (region->shift[axis] != 0 || (region->file && region->copies[axis] > 1)) {
       refuse_value(region, region->shift[axis] != 0 ? "shift" : "repeat", cause, node->position);
     } else if (region->file) {
@@ -117,7 +119,7 @@ static bool set_material(const Region *region, const Settings *settings, Node *n
 
 static void spread_over_moved_cell(const Region *region, Node *node) {
   const double volume = placing_moved_volume(region, node->cell, (double[3]){0});
-  node->density = node->mass / volume;
+  node->density = node->mass / (volume * ring_length(region->domain, node->position));
   node->swelling = pow(volume / region->lattice.cell_volume, 1.0 / expression_count(region->move_to));
   if (!isnormal(node->density)) refuse_value(region, "move_to", "it leaves no finite volume to the cell", node->cell);
 }
@@ -129,7 +131,7 @@ static void set_density(const Region *region, Node *node) {
   evaluate(region, "density", region->density, place, &node->density);
   if (node->density <= 0) refuse_value(region, "density", "must be greater than 0, but is not", place);
   if (region->file) return;
-  node->mass = node->density * region->lattice.cell_volume;
+  node->mass = node->density * region->lattice.cell_volume * ring_length(region->domain, place);
   if (!isnormal(node->mass)) refuse_value(region, "density", "the node's mass is too large or too small", place);
   if (region->move_to) spread_over_moved_cell(region, node);
 }
@@ -179,16 +181,35 @@ static void check_point_mass(const Region *region, const Gravitation *gravitatio
                  node->position);
 }
 
+// Where the lattice reaches an inflow face, the face holds its nodes, and the last of each row is followed by another.
+static void join_inflow(const Region *region, const Settings *settings, Node *node) {
+  const Domain *domain = &settings->domain;
+  for (int axis = 0; axis < domain->dimension; axis++) {
+    const bool alternates = axis > 0 && axis == region->lattice.stacking_axis;
+    const double cell = region->cell_size[axis], period = alternates ? 2 * cell : cell;
+    for (int side = -1; side <= 1; side += 2) {
+      const double face = (side < 0 ? domain->lo : domain->hi)[axis], edge = (side < 0 ? region->lo : region->hi)[axis];
+      if ((side < 0 ? domain->lo_flow : domain->hi_flow)[axis] != FLOW_IN || side * (face - edge) >= cell / 2) continue;
+      const double depth = side * (face - node->position[axis]);
+      if (depth < period) node->inflow_step[axis] = side * period;
+      if (depth < period || depth * node->inverse_h < GUIDED_SUPPORTS * kernel_extent(settings->hydro.kernel))
+        node->entering = 1;
+    }
+  }
+}
+
 bool region_evaluate(const Region *region, const Settings *settings, Node *node) {
   if (!set_material(region, settings, node)) return false;
   const Material *material = &settings->materials[(int)node->material];
   check_faces(region, &settings->domain, node);
   check_point_mass(region, &settings->gravitation, node);
   node->fixed_velocity = region->fixed_velocity;
+  node->body = region->index + 1;
   node->pressure = NAN;
   set_velocity(region, node);
   set_density(region, node);
   guess_length(region, settings, node);
+  if (!region->file && !region->move_to) join_inflow(region, settings, node);
   if (region->energy || region->pressure) {
     set_energy(region, material, node);
   } else if (region->file) {
@@ -203,8 +224,8 @@ static double keep_inside(const Domain *domain, int axis, double x) {
     if (x < lo || x >= hi) x -= (hi - lo) * floor((x - lo) / (hi - lo));
     return x >= lo && x < hi ? x : lo;
   }
-  if (domain->lo_face[axis] == FACE_REFLECT && x < lo) return fmin(2 * lo - x, hi);
-  if (domain->hi_face[axis] == FACE_REFLECT && x > hi) return fmax(2 * hi - x, lo);
+  if ((domain->lo_face[axis] == FACE_REFLECT || domain->lo_flow[axis]) && x < lo) return fmin(2 * lo - x, hi);
+  if ((domain->hi_face[axis] == FACE_REFLECT || domain->hi_flow[axis]) && x > hi) return fmax(2 * hi - x, lo);
   return x;
 }
 

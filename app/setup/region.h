@@ -80,7 +80,13 @@ static inline double region_mean_h(const Region *region, const Settings *setting
 // Completes a visited node from the region's keys, and checks it.
 bool region_evaluate(const Region *region, const Settings *settings, Node *node);
 
-// Moves a node by an amount that depends on the region, its seed and the site alone, within the closed faces.
+// The length of a ring at this place; or 1.
+static inline double ring_length(const Domain *domain, const double position[3]) {
+  return domain->rings ? 2 * M_PI * position[1] : 1;
+}
+
+// Moves a node by an amount that depends on the region, its seed and the site alone, within the faces that are not
+// open.
 void region_jitter(const Region *region, const Domain *domain, int64_t site, Node *node);
 
 static inline int64_t region_copies(const Region *region) {

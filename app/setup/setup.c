@@ -144,6 +144,7 @@ static bool assign_ids(Setup *setup) {
       if (region->id_offset + last > greatest) greatest = region->id_offset + last;
     }
   }
+  setup->greatest_id = greatest;
   return true;
 }
 
@@ -174,6 +175,7 @@ typedef struct {
   Setup *setup;
   const Region *region;
   double cells_claimed;  // a sum of whole numbers, which is the same in any order
+  double *streams;       // for each face, the rows that flow in through it
 } Survey;
 
 static bool survey_node(void *context, int64_t site, Node *node) {
@@ -181,6 +183,8 @@ static bool survey_node(void *context, int64_t site, Node *node) {
   Survey *survey = context;
   Setup *setup = survey->setup;
   if (!region_evaluate(survey->region, setup->settings, node)) return false;
+  for (int axis = 0; axis < 3; axis++)
+    survey->streams[2 * axis + (node->inflow_step[axis] > 0)] += node->inflow_step[axis] * node->velocity[axis] < 0;
   if (survey->region->file) {
     const double h_over_mean = 1 / (node->inverse_h * region_mean_h(survey->region, setup->settings));
     survey->cells_claimed += rint(pow(h_over_mean, setup->settings->domain.dimension));
@@ -191,15 +195,33 @@ static bool survey_node(void *context, int64_t site, Node *node) {
   return true;
 }
 
+static void check_inflow(const Setup *setup, double streams[6]) {
+  const Domain *domain = &setup->settings->domain;
+  Section *section = deck_section(setup->deck, "domain");
+  if (!has_any_flow(domain) || !ranks_reduce(setup->ranks, streams, 6, 0)) return;
+  for (int face = 0; face < 6; face++) {
+    const int axis = face / 2;
+    const char *key = deck_entry(section, boundary_keys[axis]) ? boundary_keys[axis] : "boundary";
+    if ((face % 2 ? domain->hi_flow : domain->lo_flow)[axis] != FLOW_IN) continue;
+    if (streams[face] == 0)
+      deck_fail(section, key,
+                "nothing flows in at the %s face of %c; a lattice without move_to must touch it, and move away from it",
+                face % 2 ? "high" : "low", "xyz"[axis]);
+    if (setup->greatest_id > 1ULL << 52) deck_fail(section, key, "inflow needs all ParticleIDs to be at most 2^52");
+  }
+}
+
 bool setup_survey(Setup *setup) {
+  double streams[6] = {0};
   for (Region *region = setup->regions; region < setup->regions + setup->region_count; region++) {
-    Survey survey = {setup, region};
+    Survey survey = {setup, region, 0, streams};
     setup_visit(setup, region, survey_node, &survey);
     if (!ranks_agree(setup->ranks)) return false;  // so that any count of ranks reports the same first fault
     if (!region->file) continue;
     ranks_reduce(setup->ranks, &survey.cells_claimed, 1, 0);
     region->caps_lengths = survey.cells_claimed > MOST_CELLS_CLAIMED * (double)region->sites;
   }
+  check_inflow(setup, streams);
   for (int i = 0; i < setup->source_count; i++) source_settle(&setup->sources[i], setup->ranks);
   return is_ok(setup->deck->status);
 }

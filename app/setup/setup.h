@@ -12,6 +12,7 @@ typedef struct {
   Source *sources;
   int region_count, source_count;
   int64_t nodes, own_nodes;  // of all ranks, and of this one
+  uint64_t greatest_id;
   bool has_file;
 } Setup;
 

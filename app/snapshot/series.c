@@ -12,8 +12,11 @@ bool series_name_file(const Series *series, const char *tag, int index, SafeFile
 
 bool series_resize(Series *series, int count, Status *status) {
   double *times = reallocarray(series->times, (size_t)count + 1, sizeof *times);
-  if (!times) return fail(status, STATUS_RUN_FAILED, "out of memory for the list of snapshots");
-  series->times = times, series->count = count;
+  if (times) series->times = times;
+  int64_t *nodes = reallocarray(series->nodes, (size_t)count + 1, sizeof *nodes);
+  if (nodes) series->nodes = nodes;
+  if (!times || !nodes) return fail(status, STATUS_RUN_FAILED, "out of memory for the list of snapshots");
+  series->count = count;
   return true;
 }
 
@@ -21,9 +24,10 @@ static bool ends_at(const Series *series, double time) {
   return series->count && series->times[series->count - 1] == time;
 }
 
-bool series_add(Series *series, double time, Status *status) {
-  if (ends_at(series, time) || !series_resize(series, series->count + 1, status)) return false;
-  series->times[series->count - 1] = time;
+bool series_add(Series *series, const Simulation *simulation, Status *status) {
+  if (ends_at(series, simulation->time) || !series_resize(series, series->count + 1, status)) return false;
+  series->times[series->count - 1] = simulation->time;
+  series->nodes[series->count - 1] = simulation->nodes;
   return true;
 }
 

@@ -8,24 +8,25 @@
 #define GRID_TAG "_grid"
 #define SNAPSHOT_SUFFIX "_%04d.hdf5"
 
-// It starts with its first four members. The folder must exist before the first write. Free `times` at the end.
+// It starts with its first four members. The folder must exist before the first write. Free its arrays at the end.
 typedef struct {
   const char *folder, *name;
   RunInfo run_info;
   Grid grid;
   int count;
   double *times;
+  int64_t *nodes;    // in each
   XmlRoom rooms[2];  // in the .xmf of the snapshots, and of the grids
 } Series;
 
 // The tag is GRID_TAG or "".
 bool series_name_file(const Series *series, const char *tag, int index, SafeFile *file, Status *status);
 
-// Leaves any new times unset.
+// Leaves any new entries unset.
 bool series_resize(Series *series, int count, Status *status);
 
-// Gives the next number to this time. Returns false if the series ends at it already, or after a failure.
-bool series_add(Series *series, double time, Status *status);
+// Gives the next number to the present time. Returns false if the series ends at it already, or after a failure.
+bool series_add(Series *series, const Simulation *simulation, Status *status);
 
 // All ranks make the remaining calls together. A failure is STATUS_RUN_FAILED and leaves no partial file.
 

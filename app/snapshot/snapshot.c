@@ -39,6 +39,7 @@ static void write_domain(Hdf5File *file, const Domain *domain) {
     periodic[axis] = domain->lo_face[axis] == FACE_PERIODIC;
   }
   write_integer(file, "/Header", "Dimension", array_extent(1), domain->dimension);
+  if (domain->rings) write_integer(file, "/Header", "Axisymmetric", scalar_extent(), 1);
   write_real(file, "/Header", "BoxSize", scalar_extent(), box_size);
   hdf5_write_attribute(file, "/Header", "DomainMin", H5T_NATIVE_DOUBLE, array_extent(3), domain->lo);
   hdf5_write_attribute(file, "/Header", "DomainMax", H5T_NATIVE_DOUBLE, array_extent(3), domain->hi);

@@ -38,15 +38,15 @@ static void print_nodes(FILE *out, const Series *series, int index, const Simula
       [SHAPE_SCALAR] = "Scalar", [SHAPE_VECTOR] = "Vector", [SHAPE_SYMMETRIC] = "Tensor6", [SHAPE_TENSOR] = "Tensor"};
   fprintf(out,
           "        <Topology TopologyType=\"Polyvertex\" NumberOfElements=\"%" PRId64 "\" NodesPerElement=\"1\"/>\n",
-          simulation->nodes);
+          series->nodes[index]);
   fputs("        <Geometry GeometryType=\"XYZ\">\n", out);
-  print_data_item(out, series, index, POSITION, simulation->nodes);
+  print_data_item(out, series, index, POSITION, series->nodes[index]);
   fputs("        </Geometry>\n", out);
   for (FieldName field = 0; field < FIELD_COUNT; field++) {
     if (field == POSITION || !has_dataset(&simulation->fields, field)) continue;
     fprintf(out, "        <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Node\">\n", dataset_name(field),
             attribute_types[field_specs[field].shape]);
-    print_data_item(out, series, index, field, simulation->nodes);
+    print_data_item(out, series, index, field, series->nodes[index]);
     fputs("        </Attribute>\n", out);
   }
 }

@@ -10,7 +10,8 @@
 static const FieldName fields_read[] = {POSITION, VELOCITY, MASS, DENSITY, MATERIAL, DAMAGE};
 
 typedef struct {
-  int dimension, count;
+  Domain domain;  // only its dimension and geometry
+  int count;
   Table of[FIELD_COUNT];  // zeros for a dataset that the file lacks
   char *material_names;   // one a line, or NULL
 } Body;
@@ -48,7 +49,9 @@ static void check_numbers(const Body *body, FieldName field, Hdf5File *file) {
 
 static bool read_body(Body *body, const char *path, Status *status) {
   double time;
-  Hdf5File file = snapshot_open(path, &time, &body->dimension, status);
+  Hdf5File file = snapshot_open(path, &time, &body->domain.dimension, status);
+  double rings = 0;
+  body->domain.rings = hdf5_read_attribute(&file, "/Header", "Axisymmetric", 1, &rings) && rings != 0;
   for (size_t k = 0; k < sizeof fields_read / sizeof *fields_read && is_ok(status); k++) {
     const FieldName field = fields_read[k];
     if ((field == DAMAGE || field == MATERIAL) && !hdf5_has(&file, NODE_PATH(dataset_name(field)))) continue;
@@ -80,7 +83,7 @@ static int join_nodes(const Body *body, Place *places, BodyNode *nodes) {
                               .material = number_at(body, MATERIAL, row, 0),
                               .damage = number_at(body, DAMAGE, row, 0)};
     for (int axis = 0; axis < 3; axis++) nodes[whole].x[axis] = number_at(body, POSITION, row, axis);
-    if (start_piece(&nodes[whole], whole, body->dimension)) places[whole++] = places[k];
+    if (start_piece(&nodes[whole], whole, &body->domain)) places[whole++] = places[k];
   }
   for (int i = 0; i < whole; i++) join_ahead(nodes, i, i + 1, whole);
   return whole;

@@ -35,8 +35,11 @@ Exact exact_read(Section *section, const Settings *settings) {
   Exact exact = {.solution = solutions[deck_keyword(section, "solution", solution_names, 0)], .geometry = 1};
   if (!exact.solution) return exact;
   if (exact.solution->radial) {
-    exact.geometry = (int)deck_integer(section, "geometry", domain->dimension, 1, domain->dimension);
+    const int most = domain->rings ? 3 : domain->dimension;
+    exact.geometry = (int)deck_integer(section, "geometry", most, 1, most);
+    exact.first_axis = domain->rings && exact.geometry == 2;
     deck_vector(section, "center", domain->dimension, (const double[3]){0}, exact.center);
+    if (domain->rings && exact.center[1] != 0) deck_fail(section, "center", "with geometry = rz, its y must be 0");
     for (int axis = 0; axis < 3; axis++)
       if (domain->lo_face[axis] == FACE_PERIODIC) exact.period[axis] = domain->hi[axis] - domain->lo[axis];
   } else {
@@ -48,7 +51,7 @@ Exact exact_read(Section *section, const Settings *settings) {
 
 ExactState exact_at(const Exact *exact, const double position[3], double time, double direction[3]) {
   double offset[3] = {0}, distance = 0;
-  for (int axis = 0; axis < exact->geometry; axis++) {
+  for (int axis = exact->first_axis; axis < exact->first_axis + exact->geometry; axis++) {
     offset[axis] = position[axis] - exact->center[axis];
     if (exact->period[axis] > 0) offset[axis] = remainder(offset[axis], exact->period[axis]);
     distance = hypot(distance, offset[axis]);

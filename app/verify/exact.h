@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   const ExactSolution *solution;  // NULL if the deck names none
   const void *problem;
-  int geometry;  // the distance is measured over this many axes
+  int geometry, first_axis;  // the distance is measured over this many axes, from that one on
   double center[3], period[3];
 } Exact;
 

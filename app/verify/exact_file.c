@@ -33,7 +33,7 @@ static bool survey_distances(const Exact *exact, Simulation *simulation, const d
   double first = radial ? 0 : INFINITY, last = -INFINITY;
   for (int i = 0; i < fields->nodes; i++) {
     double distance = 0;
-    for (int axis = 0; axis < exact->geometry; axis++) {
+    for (int axis = exact->first_axis; axis < exact->first_axis + exact->geometry; axis++) {
       double offset = positions[(size_t)axis * fields->stride + i] - exact->center[axis];
       if (exact->period[axis] > 0) offset = remainder(offset, exact->period[axis]);
       distance = radial ? hypot(distance, offset) : offset;
@@ -67,8 +67,8 @@ static bool survey_positions(Simulation *simulation, const double *positions, Su
 // The named solution along its distance, as far as the nodes reach.
 static json_t *curve(const Exact *exact, const Survey *survey, double time) {
   const bool radial = exact->solution->radial;
-  json_t *columns =
-      json_pack("{si so}", "radial_axes", radial ? exact->geometry : 0, "center", numbers(exact->center, 3));
+  json_t *columns = json_pack("{si si so}", "radial_axes", radial ? exact->geometry : 0, "first_axis",
+                              exact->first_axis, "center", numbers(exact->center, 3));
   for (int point = 0; point < POINTS; point++) {
     const double distance = survey->first + (survey->last - survey->first) * point / (POINTS - 1);
     const ExactState state = exact->solution->state(exact->problem, distance, time);

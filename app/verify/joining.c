@@ -3,8 +3,8 @@
 #define FAILED_DAMAGE 0.99
 #define JOINED_WITHIN 1.5  // node widths
 
-bool start_piece(BodyNode *node, int place, int dimension) {
-  node->reach = JOINED_WITHIN * node_width(dimension, node->mass, node->density);
+bool start_piece(BodyNode *node, int place, const Domain *domain) {
+  node->reach = JOINED_WITHIN * node_width(domain, node->mass / node->density, node->x[1]);
   node->joined_to = place;
   return node->damage <= FAILED_DAMAGE;
 }

@@ -1,20 +1,22 @@
 // Which nodes are of one piece: those of one material that a chain of near neighbours joins, and that have not failed.
 #pragma once
 #include <math.h>
-#include <stdbool.h>
+
+#include "kernels/domain.h"
 
 typedef struct {
   double x[3], mass, density, material, damage, reach;
   int joined_to;  // leads, step by step, to the node that stands for the piece
 } BodyNode;
 
-// A node stands for a cube of its own volume.
-static inline double node_width(int dimension, double mass, double density) {
-  return pow(mass / density, 1.0 / dimension);
+// A node stands for a cube of its own volume; or for a ring of square section, which is at least a full cylinder.
+static inline double node_width(const Domain *domain, double volume, double y) {
+  if (domain->rings) return fmin(sqrt(volume / (2 * M_PI * fabs(y))), cbrt(volume / M_PI));
+  return pow(volume, 1.0 / domain->dimension);
 }
 
 // Makes a node a piece of its own, at this place in an array. Returns false if it has failed.
-bool start_piece(BodyNode *node, int place, int dimension);
+bool start_piece(BodyNode *node, int place, const Domain *domain);
 
 int piece_of(BodyNode *nodes, int i);
 

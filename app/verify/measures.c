@@ -11,7 +11,7 @@ bool measure_ends(Simulation *simulation, int axis, double ends[2]) {
   double first = INFINITY, last = -INFINITY;
   for (int i = 0; i < fields->nodes; i++) {
     const double x = position[(size_t)axis * fields->stride + i],
-                 half = node_width(domain->dimension, mass[i], density[i]) / 2;
+                 half = node_width(domain, mass[i] / density[i], position[fields->stride + i]) / 2;
     first = fmin(first, x - half), last = fmax(last, x + half);
   }
   double maxima[] = {-first, last};

@@ -11,6 +11,7 @@ static const FieldName quantity_fields[] = {DENSITY, PRESSURE, VELOCITY, ENERGY,
 typedef struct {
   int count, stride;
   double time;
+  const double *ring_masses;                        // NULL in other geometries
   const double *position, *values[QUANTITY_COUNT];  // the stress is the deviatoric one, and NULL without solids
 } Nodes;
 
@@ -119,11 +120,12 @@ static ErrorSums sum_errors(const Reference *reference, const Nodes *nodes, cons
     bool in_range = nodes->position[i] >= reference->range[0] && nodes->position[i] <= reference->range[1];
     double weight = lengths ? lengths[i] : in_range, errors[QUANTITY_COUNT];
     if ((weight == 0 && !in_range) || !node_errors(reference, nodes, i, errors)) continue;
-    sums.weight += weight, sums.in_range += in_range;
+    const double share = nodes->ring_masses ? nodes->ring_masses[i] : 1;
+    sums.weight += share * weight, sums.in_range += in_range;
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
       const double error = errors[quantity];
-      sums.l1[quantity] += weight * error;
-      sums.l2[quantity] += weight * error * weight * error;
+      sums.l1[quantity] += share * weight * error;
+      sums.l2[quantity] += share * weight * error * weight * error;
       sums.nans_in_range[quantity] += in_range && isnan(error);
       if (in_range) sums.largest[quantity] = fmax(sums.largest[quantity], error);
     }
@@ -147,6 +149,7 @@ bool measure_norms(const Reference *reference, Simulation *simulation, double no
   FieldList *fields = &simulation->fields;
   Nodes nodes = {.count = fields->nodes, .stride = fields->stride, .time = simulation->time};
   nodes.position = field_on_host(fields, POSITION, ACCESS_READ);
+  if (simulation->settings.domain.rings) nodes.ring_masses = field_on_host(fields, MASS, ACCESS_READ);
   if (!nodes.position) return false;
   for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
     if (!field_exists(fields, quantity_fields[quantity])) continue;

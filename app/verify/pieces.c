@@ -44,7 +44,7 @@ static bool gather_slice(Simulation *simulation, Slice *slice, Status *status) {
     if (field_exists(fields, DAMAGE)) collect(&rows, fields, DAMAGE, nodes, offsetof(BodyNode, damage));
     for (int row = 0; row < rows.count; row++) {
       BodyNode node = nodes[row];
-      if (start_piece(&node, slice->own, simulation->settings.domain.dimension)) nodes[slice->own++] = node;
+      if (start_piece(&node, slice->own, &simulation->settings.domain)) nodes[slice->own++] = node;
     }
     slice->pieces = slice->count = slice->own;
   }

@@ -26,6 +26,7 @@ enum {
   CHECK_MODE = QUANTITY_COUNT * NORM_COUNT,
   CHECK_LENGTH,
   CHECK_FRONT,
+  CHECK_RADIUS,
   CHECK_PIECES,
   CHECK_ENERGY,
   CHECK_MOMENTUM,
@@ -103,6 +104,7 @@ static void read_conservation_checks(Verification *verification, Section *sectio
   if (has_demand(&energy)) verification->checks[CHECK_ENERGY] = energy;
   if (!has_demand(&momentum)) return;
   verification->checks[CHECK_MOMENTUM] = momentum;
+  if (has_any_flow(domain)) deck_fail(section, momentum.name, "no momentum is conserved with inflow or outflow");
   for (int axis = 0; axis < domain->dimension; axis++)
     if (!has_wall(domain, axis)) return;
   deck_fail(section, momentum.name, "no momentum is conserved, as every axis has a reflecting face");
@@ -122,6 +124,7 @@ Verification *verify_read(Deck *deck, const Settings *settings) {
   read_mode_check(verification, section, settings->domain.dimension);
   verification->checks[CHECK_LENGTH] = read_range_check(section, "length");
   verification->checks[CHECK_FRONT] = read_range_check(section, "front");
+  if (settings->domain.rings) verification->checks[CHECK_RADIUS] = read_range_check(section, "radius");
   verification->checks[CHECK_PIECES] = read_range_check(section, "pieces");
   verification->checks[CHECK_NEIGHBORS] = read_range_check(section, "mean_neighbors");
   verification->checks[CHECK_VISCOSITY] = read_range_check(section, "viscosity_ratio");
@@ -170,12 +173,13 @@ bool verify_measure(Verification *verification, Simulation *simulation, bool sto
   verification->waiver = find_waiver(verification, simulation->time, stopped_short);
   for (int i = 0; i < CHECK_MODE; i++) checks[i].value = norms[i / NORM_COUNT][i % NORM_COUNT];
   for (int i = 0; i < CHECK_ENERGY; i++) checks[i].waived = verification->waiver != NULL;
-  double last_axis[2] = {0}, x[2] = {0};
-  if (checks[CHECK_LENGTH].name && !measure_ends(simulation, simulation->settings.domain.dimension - 1, last_axis))
-    return false;
-  if (checks[CHECK_FRONT].name && !measure_ends(simulation, 0, x)) return false;
-  checks[CHECK_LENGTH].value = last_axis[1] - last_axis[0];
-  checks[CHECK_FRONT].value = x[1];
+  const Domain *domain = &simulation->settings.domain;
+  const int axes[] = {domain->rings ? 0 : domain->dimension - 1, 0, 1};
+  for (int i = CHECK_LENGTH; i <= CHECK_RADIUS; i++) {
+    double ends[2] = {0};
+    if (checks[i].name && !measure_ends(simulation, axes[i - CHECK_LENGTH], ends)) return false;
+    checks[i].value = i == CHECK_LENGTH ? ends[1] - ends[0] : ends[1];
+  }
   if (checks[CHECK_PIECES].name && !measure_pieces(simulation, &checks[CHECK_PIECES].value, status)) return false;
   return !verification->mode || measure_mode(verification->mode, simulation, &checks[CHECK_MODE].value);
 }

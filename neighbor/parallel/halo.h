@@ -4,7 +4,7 @@
 #include "neighbor/parallel/exchange.h"
 #include "neighbor/parallel/territory.h"
 
-enum { MOST_SHARED = 32, MOST_COPIES = 128 };
+enum { MOST_SHARED = 40, MOST_COPIES = 128 };
 
 // Views of this rank's fields, which lie in a kernel's arguments.
 typedef struct {

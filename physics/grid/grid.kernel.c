@@ -1,14 +1,14 @@
 // Each cell sums over this rank's nodes and their images whose own support covers its centre.
 #include "kernels/node_loop.h"
 #include "physics/grid/grid_kernel.h"
-#include "physics/smoothing/kernel_sample.h"
+#include "physics/terms/rings.h"
 
 // With V = m / rho: the sums of m W, of V W, and of V W times each field.
 typedef struct {
   double density, weight, field[MAX_GRID_FIELDS][3];
 } CellSums;
 
-// W of a node's image, at this offset from its point.
+// W of a node's image, at this offset from its point; for a ring, over its length.
 KERNEL_FN double kernel_weight(const GridArgs *args, Ghost image, int point, Vec offset) {
   const HydroView *hydro = &args->hydro;
   const real inverse_h = broadcast(point_get(hydro->field.of[INVERSE_H], 0, image.source));
@@ -17,6 +17,8 @@ KERNEL_FN double kernel_weight(const GridArgs *args, Ghost image, int point, Vec
                            real_sqrt(sym_quadratic(sym_at(args->tree.points, POINT_METRIC, point), offset))
                      : vec_norm(offset) * inverse_h;
   real w = det_h(inverse_h, hydro->dimension) * kernel_value(&hydro->kernel, q).w;
+  const real y = broadcast(point_get(args->tree.points, 1, point));
+  if (hydro->features & RINGS) w = over_circumference(w, radius_at(hydro, y, inverse_h));
   return LANE(w, 0);
 }
 

@@ -1,4 +1,5 @@
 // Cullen and Dehnen's switch, in Hopkins's form: once a step, it raises the viscosity where compression is growing.
+#include "physics/terms/rings.h"
 #include "physics/terms/switches.h"
 
 #define PASS cullen_dehnen_pass
@@ -36,7 +37,7 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   in->scale = load_scale(field, form, n), in->sound_speed = load(field[SOUND_SPEED], n);
   // The sign of the divergence, smoothed so that round-off does not flip it.
   const real divergence = load(field[DIVERGENCE], n), quiet = broadcast(1e-3) * in->sound_speed * in->scale.inverse_h;
-  in->signed_mass = load(field[MASS], n) * divide_or_zero(divergence, real_abs(divergence) + quiet);
+  in->signed_mass = section_mass(&args->hydro, n) * divide_or_zero(divergence, real_abs(divergence) + quiet);
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
@@ -56,7 +57,8 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const real signal = sum->signal_speed, divergence = load(field[DIVERGENCE], n), peak = load(field[PEAK_ALPHA], n);
 
   const Sym strain_rate = symmetric_part(load_tensor(field[VELOCITY_GRADIENT], n));
-  const real shear_squared = positive_part(sym_contract(strain_rate, strain_rate) - divergence * divergence / d);
+  const real axes = hydro->features & RINGS ? broadcast(3) : d;
+  const real shear_squared = positive_part(sym_contract(strain_rate, strain_rate) - divergence * divergence / axes);
   const real unlike = 1 - sum->signed_density * w_norm(hydro, scale) / load(field[DENSITY], n);
   const real shock = square(square(square(unlike)) * divergence),
              quiet = square(broadcast(1e-3) * signal * scale.inverse_h);

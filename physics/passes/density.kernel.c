@@ -1,5 +1,5 @@
 // The pass at the start of a step: the density sums, the pairs' vote on the time step, and the neighbour count.
-#include "physics/smoothing/kernel_sample.h"
+#include "physics/terms/rings.h"
 
 #define PASS density_pass
 #define SHARES POSITION, VELOCITY, MASS, SCALE_READS, WITH(SEVERAL_MATERIALS, MATERIAL)
@@ -46,7 +46,7 @@ KERNEL_FN void list_out(Record *r, Form form, Out *out) {
 KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   const View *field = args->hydro.field.of;
   in->x = load_position(field[POSITION], n), in->v = load_vec(field[VELOCITY], n);
-  in->mass = load(field[MASS], n), in->scale = load_scale(field, form, n);
+  in->mass = section_mass(&args->hydro, n), in->scale = load_scale(field, form, n);
   if (form & SEVERAL_MATERIALS) in->material = load(field[MATERIAL], n);
 }
 
@@ -80,7 +80,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   if (!(form & (SUM_OWN | SUM_SCATTER))) return;
 
   const real norm = w_norm(hydro, load_scale(field, form, n));
-  const real self = load(field[MASS], n) * central_shape(&hydro->kernel), material = load(field[MATERIAL], n);
+  const real self = section_mass(hydro, n) * central_shape(&hydro->kernel), material = load(field[MATERIAL], n);
 
   for (int m = 0; m < hydro->material_count; m++) {
     const DensityUpdate update = READ(Material, hydro->materials, m).density_update;

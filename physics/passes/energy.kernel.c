@@ -5,7 +5,7 @@
 
 #define PASS energy_pass
 #define SHARES END_SHARES, ACCELERATION, GRAVITY, WITH(COMPATIBLE_WEIGHTED, ENERGY_RATE)
-#define READS FLOW_READS
+#define READS FLOW_READS, HOOP_PUSH
 #define WRITES COMPATIBLE_ENERGY_RATE, FLOW_WRITES
 typedef PassArgs Args;
 
@@ -57,12 +57,16 @@ KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   if (form & LATE_GRADIENT) record_flow_sums(r, form & LATE_FLOW, &out->gradient);
 }
 
+KERNEL_FN Vec mean_velocity(const Args *args, Nodes n) {
+  return vec_add_scaled(load_vec(args->start_velocity, n), broadcast(args->tau / 2),
+                        applied_acceleration(&args->hydro, n));
+}
+
 KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   const View *field = args->hydro.field.of;
   in->end.x = load_position(field[POSITION], n);
   in->end.mass = load(field[MASS], n);
-  in->mean_v = vec_add_scaled(load_vec(args->start_velocity, n), broadcast(args->tau / 2),
-                              applied_acceleration(&args->hydro, n));
+  in->mean_v = mean_velocity(args, n);
   if (form & COMPATIBLE_WEIGHTED) in->energy_rate = load(field[ENERGY_RATE], n);
   if (!(form & KEEPS_PAIR_FORCE)) load_end(&args->hydro, form & PLAIN_FORCE, n, &in->end);
 }
@@ -105,7 +109,9 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
 
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const HydroView *hydro = &args->hydro;
-  store(hydro->field.of[COMPATIBLE_ENERGY_RATE], n, sum->energy_rate);
+  const real hoop_work =
+      hydro->features & RINGS ? mean_velocity(args, n).y * load(hydro->field.of[HOOP_PUSH], n) : zero();
+  store(hydro->field.of[COMPATIBLE_ENERGY_RATE], n, sum->energy_rate - hoop_work);
   if (!(form & LATE_GRADIENT)) return;
   const Scale scale = load_scale(hydro->field.of, form & LATE_FLOW, n);
   const GradientSums sums = completed(hydro, form & LATE_FLOW, scale, sum->gradient);

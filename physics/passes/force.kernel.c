@@ -3,7 +3,7 @@
 
 #define PASS force_pass
 #define SHARES END_SHARES, ENERGY
-#define READS FIXED_VELOCITY
+#define READS HOOP_PUSH
 #define WRITES ACCELERATION, POSITION_RATE, ENERGY_RATE, CONDUCTION_RATE, VISCOUS_PRESSURE
 typedef PassArgs Args;
 #ifndef SPH_SINGLE
@@ -47,6 +47,10 @@ KERNEL_FN Form form_of(const Args *args) {
   DO(planet, CUBIC_KERNELS | CONDUCTION | GRAVITATION | COMPATIBLE | CONJUGATE | MIXTURE, 0) \
   DO(mixture, FLAT | CONJUGATE | MIXTURE, 0) \
   DO(solid, SOLID, 0) \
+  DO(gas_rings, FLAT | RINGS, 0) \
+  DO(solid_rings, SOLID | RINGS, 0) \
+  DO(brittle_rings, SOLID | RINGS | DAMAGEABLE, 0) \
+  DO(bodies, SOLID | FREE_CONTACT, 0) \
   DO(brittle, SOLID | DAMAGEABLE, 0) \
   DO(brittle_mixture, SOLID | DAMAGEABLE | MIXTURE, 0)
 // clang-format on
@@ -99,7 +103,7 @@ KERNEL_FN void add_oblique_force(const Args *args, Form form, Pair pair, const P
 
 // The node's volume times det H, over the unit of the kernel's slope.
 KERNEL_FN real xsph_volume(Form form, const End *end) {
-  return end->mass * end->norm / (end->density * eta_unit(form, end->scale));
+  return section_of(form, end) * end->norm / (end->density * eta_unit(form, end->scale));
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
@@ -112,7 +116,8 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
     add_radial_force(args, form, pair, &force, &a->end, &b->end, to_a, to_b);
   }
   if (form & XSPH) {  // equation 12
-    const real weight = 0.5f * (xsph_volume(form, &a->end) * force.a.k.w + xsph_volume(form, &b->end) * force.b.k.w);
+    real weight = 0.5f * (xsph_volume(form, &a->end) * force.a.k.w + xsph_volume(form, &b->end) * force.b.k.w);
+    if (form & FREE_CONTACT) weight = keep(are_neighbors(a->end.surface.body, b->end.surface.body), weight);
     to_a->xsph_weight += weight;
     to_b->xsph_weight += weight;
     to_a->xsph_velocity = vec_add_scaled(to_a->xsph_velocity, -weight, force.v);
@@ -129,15 +134,16 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
   const real density = load(field[DENSITY], n);
-  store_vec(field[ACCELERATION], n, sum->acceleration);
-  store(field[ENERGY_RATE], n, sum->energy_rate);
+  Vec motion = load_vec(field[VELOCITY], n);
+  const Vec hoop = vec(zero(), form & RINGS ? load(field[HOOP_PUSH], n) : zero(), zero());
+  store_vec(field[ACCELERATION], n, vec_add(sum->acceleration, hoop));
+  store(field[ENERGY_RATE], n, form & RINGS ? sum->energy_rate - motion.y * hoop.y : sum->energy_rate);
   store(field[VISCOUS_PRESSURE], n, 2 * density * (density * sum->half_viscosity));
   if (form & CONDUCTION) store(field[CONDUCTION_RATE], n, conduction_unit(hydro) * sum->conduction_rate);
 
-  Vec motion = load_vec(field[VELOCITY], n);
   if (form & XSPH) {
     const real det = det_h(load(field[INVERSE_H], n), hydro->dimension) * broadcast(hydro->kernel.slope_unit);
-    const real self = load(field[MASS], n) / density * det * central_shape(&hydro->kernel);
+    const real self = section_mass(hydro, n) / density * det * central_shape(&hydro->kernel);
     motion = vec_add_scaled(motion, freedom(hydro, n) / (sum->xsph_weight + self), sum->xsph_velocity);
   }
   store_vec(field[POSITION_RATE], n, motion);

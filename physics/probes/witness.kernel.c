@@ -2,7 +2,7 @@
 
 #include "kernels/node_loop.h"
 #include "physics/advance.h"
-#include "physics/smoothing/kernel_sample.h"
+#include "physics/terms/rings.h"
 
 KERNEL_FN real age_of(const WitnessArgs *args, Nodes n) {
   return args->ticking ? args->time - load(args->hydro.field.of[LAST_TIME], n) : zero();
@@ -51,6 +51,7 @@ KERNEL_FN void list_batch(const WitnessArgs *args, Nodes n) {
   const real age = age_of(args, n);
   Vec x = position_at_age(hydro, n, age);
   Vec v = vec_add_scaled(load_vec(field[VELOCITY], n), age, applied_acceleration(hydro, n));
+  real volume = section_mass(hydro, n) / load(field[DENSITY], n);
   for (unsigned found = witnesses_among(args, n); found; found &= found - 1) {
     const int l = lowest_bit(found), i = n.first + l;
     Witness *to = &WRITE(Witness, args->witnesses, at++);
@@ -60,7 +61,7 @@ KERNEL_FN void list_batch(const WitnessArgs *args, Nodes n) {
     state->velocity[0] = LANE(v.x, l), state->velocity[1] = LANE(v.y, l), state->velocity[2] = LANE(v.z, l);
     state->density = READ(double, field[DENSITY], i);
     state->pressure = READ(double, field[PRESSURE], i);
-    to->volume = READ(double, field[MASS], i) / READ(double, field[DENSITY], i);
+    to->volume = LANE(volume, l);
     to->inverse_h = READ(double, field[INVERSE_H], i);
     for (int c = 0; c < 6; c++) {
       state->stress[c] = hydro->features & STRENGTH ? READ(double, field[STRESS], field_index(field[STRESS], c, i)) : 0;

@@ -8,6 +8,11 @@ KERNEL_FN real det_h(real inverse_h, int dimension) {
   return dimension == 3 ? squared * inverse_h : dimension == 2 ? squared : inverse_h;
 }
 
+// Of a cube of this volume.
+KERNEL_FN real side_of(real volume, int dimension) {
+  return dimension == 3 ? real_cbrt(volume) : dimension == 2 ? real_sqrt(volume) : volume;
+}
+
 // H, which is inverse_h times the identity without ASPH.
 typedef struct {
   real inverse_h;

@@ -11,7 +11,8 @@ typedef struct {
 
 KERNEL_FN void record_bond(Record *r, Bond *bond) { record_sym(r, &bond->damage), record_real(r, &bond->body); }
 
-#define BOND_SHARES WITH(SEVERAL_MATERIALS | LIQUIDS | WETTED_GRIPS | DAMAGEABLE, MATERIAL), DAMAGE_TENSOR, FLAW_COUNT
+#define BOND_SHARES \
+  WITH(SEVERAL_MATERIALS | LIQUIDS | WETTED_GRIPS | DAMAGEABLE | FREE_CONTACT, MATERIAL), DAMAGE_TENSOR, FLAW_COUNT
 KERNEL_FN Bond load_bond(const View *field, Nodes n) {
   const Bond bond = {load_sym(field[DAMAGE_TENSOR], n),
                      choose(positive(load(field[FLAW_COUNT], n)), load(field[MATERIAL], n), broadcast(-1))};

@@ -53,16 +53,16 @@ KERNEL_FN Sym flaw_strain(const HydroView *hydro, Nodes n) {
     LANE(elastic, l) = material_of_node(hydro, n.first + l)->damage_strain == STRAIN_BENZ_ASPHAUG;
   const real shear = load(field[SHEAR_MODULUS], n),
              bulk = load(field[DENSITY], n) * square(load(field[SOUND_SPEED], n)) - shear * (4.0 / 3);
-  const Sym stress =
-      sym_add_scaled(load_sym(field[STRESS], n), -load(field[PRESSURE], n), used_identity(hydro->dimension));
-  return sym_choose(positive(elastic), sym_scale(divide_or_zero(3 * bulk + shear, 9 * bulk * shear), stress),
-                    load_sym(field[PSEUDO_PLASTIC_STRAIN], n));
+  Sym deviatoric = load_sym(field[STRESS], n), integral = load_sym(field[PSEUDO_PLASTIC_STRAIN], n);
+  if (hydro->features & RINGS) deviatoric.zz = hoop_component(deviatoric), integral.zz = hoop_component(integral);
+  const Sym stress = sym_add_scaled(deviatoric, -load(field[PRESSURE], n), used_identity(volume_axes(hydro)));
+  return sym_choose(positive(elastic), sym_scale(divide_or_zero(3 * bulk + shear, 9 * bulk * shear), stress), integral);
 }
 
 // Turns and grows the damage by the strain of the state before, and returns its largest eigenvalue.
 KERNEL_FN real advance_damage(const HydroView *hydro, const View *to, Nodes n, real tau) {
   const View *from = hydro->field.of;
-  const int d = hydro->dimension;
+  const int d = volume_axes(hydro);
   const Tensor gradient = load_tensor(from[VELOCITY_GRADIENT], n);
   Sym damage = load_sym(from[DAMAGE_TENSOR], n);
   Eigen strain =
@@ -83,6 +83,6 @@ KERNEL_FN real advance_damage(const HydroView *hydro, const View *to, Nodes n, r
 
   const Sym integral = load_sym(from[PSEUDO_PLASTIC_STRAIN], n);
   store_sym(to[PSEUDO_PLASTIC_STRAIN], n,
-            sym_add_scaled(integral, tau, stress_rate(integral, broadcast(1), gradient, d)));
+            sym_add_scaled(integral, tau, stress_rate(integral, broadcast(1), gradient, hydro->dimension)));
   return vec_greatest(value);
 }

@@ -33,7 +33,7 @@ ITEM_KERNEL(seed_flaws, FlawArgs, seed)
 // Given damage is the same in every direction, and given stress counts as elastic strain.
 KERNEL_FN void expand_damage(const HydroView *hydro, Nodes n) {
   const View *field = hydro->field.of;
-  store_sym(field[DAMAGE_TENSOR], n, sym_scale(load(field[DAMAGE], n), used_identity(hydro->dimension)));
+  store_sym(field[DAMAGE_TENSOR], n, sym_scale(load(field[DAMAGE], n), used_identity(volume_axes(hydro))));
   store_sym(field[PSEUDO_PLASTIC_STRAIN], n,
             sym_scale(divide_or_zero(broadcast(1), load(field[SHEAR_MODULUS], n)), load_sym(field[STRESS], n)));
 }

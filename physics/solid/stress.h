@@ -8,8 +8,13 @@ KERNEL_FN Sym used_identity(int dimension) {
 }
 
 KERNEL_FN Sym deviator(Sym a, int dimension) {
-  return sym_add_scaled(a, sym_trace(a) * broadcast(-1.0 / 3), used_identity(dimension));
+  Sym result = sym_add_scaled(a, sym_trace(a) * broadcast(-1.0 / 3), used_identity(dimension));
+  if (dimension < 3) result.zz = zero();  // which in a ring's strain is the hoop's
+  return result;
 }
+
+// In 2-D, the component that the block leaves out.
+KERNEL_FN real hoop_component(Sym a) { return -(a.xx + a.yy); }
 
 // omega A - A omega: how a tensor changes as it turns with the flow.
 KERNEL_FN Sym corotation(Tensor gradient, Sym a) {

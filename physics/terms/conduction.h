@@ -43,7 +43,8 @@ KERNEL_FN real conduction_term(Form form, Pair pair, const PairForce *force, con
   const real densities = a->density + b->density;
   const real speed_over_density = form & GRAVITATION ? signal_of_motion(pair, force->v, densities)
                                                      : signal_of_pressure(of_a.pressure - of_b.pressure, densities);
-  const real heat = (of_b.energy - of_a.energy) * gradients * speed_over_density;
+  real heat = (of_b.energy - of_a.energy) * gradients * speed_over_density;
+  if (form & (RINGS | FREE_CONTACT)) heat *= positive_part(force->extent);
   return form & SEVERAL_MATERIALS ? keep(equal(a->material, b->material), heat) : heat;
 }
 

@@ -1,6 +1,7 @@
 // What a node sums with its own kernel alone, for the grad-h term, the velocity gradient and the ideal smoothing scale.
 #pragma once
 #include "physics/smoothing/asph.h"
+#include "physics/terms/rings.h"
 #include "physics/terms/switches.h"
 
 // Over the pairs, these lack the kernel's units. Completed, they lack det H, and with ASPH B and M lack H^2.
@@ -111,7 +112,9 @@ KERNEL_FN Tensor velocity_gradient(Form form, int dimension, const GradientSums 
 KERNEL_FN Tensor store_flow(const HydroView *hydro, Form form, Nodes n, const GradientSums *sums, Scale scale) {
   const View *field = hydro->field.of;
   const real density = load(field[DENSITY], n);
-  const Tensor gradient = velocity_gradient(form, hydro->dimension, sums, scale, density);
+  const Tensor in_plane = velocity_gradient(form, hydro->dimension, sums, scale, density);
+  Tensor gradient = in_plane;
+  if (form & RINGS) gradient.z.z = load_component(field[VELOCITY], 1, n) / ring_radius(hydro, n);
   const real divergence = tensor_trace(gradient);
   store(field[DIVERGENCE], n, divergence);
   store(field[DENSITY_RATE], n, -density * divergence);
@@ -123,10 +126,10 @@ KERNEL_FN Tensor store_flow(const HydroView *hydro, Form form, Nodes n, const Gr
   if (form & ASPH) {
     store_sym(field[IDEAL_H_TENSOR], n,
               ideal_h_tensor(hydro, sums->second_moment, less_equal(broadcast(2), shortfall), ideal));
-    store_sym(field[H_TENSOR_RATE], n, h_tensor_rate(scale.h, gradient));
+    store_sym(field[H_TENSOR_RATE], n, h_tensor_rate(scale.h, in_plane));
   } else {
     store(field[IDEAL_INVERSE_H], n, limit_inverse_h(hydro, ideal));
-    store(field[INVERSE_H_RATE], n, -scale.inverse_h * divergence / broadcast(hydro->dimension));
+    store(field[INVERSE_H_RATE], n, -scale.inverse_h * tensor_trace(in_plane) / broadcast(hydro->dimension));
   }
   return gradient;
 }

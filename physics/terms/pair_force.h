@@ -4,6 +4,7 @@
 #include "physics/material/interface.h"
 #include "physics/material/liquid.h"
 #include "physics/solid/bond.h"
+#include "physics/terms/contact.h"
 #include "physics/terms/stress.h"
 #include "physics/terms/viscosity.h"
 
@@ -14,10 +15,11 @@ typedef struct {
   Scale scale;
   real norm;      // gradient_norm
   real pressure;  // over Omega rho^2
-  real density, material, contact_side;
+  real density, material, contact_side, radius;
   Viscous viscous;
   Stress stress;
   Bond bond;
+  Surface surface;
 } End;
 
 // The features that decide a pair's force and conduction.
@@ -26,7 +28,7 @@ KERNEL_FN Form force_form(Features features) {
   const Features switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
   const Features signal = features & CONDUCTION ? GRAVITATION : 0;
   return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | TENSILE_CORRECTION | STRENGTH |
-                                 DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | materials | signal));
+                                 DAMAGEABLE | CONDUCTION | KNOWN_KERNELS | RINGS | FREE_CONTACT | materials | signal));
 }
 
 // The members that follow the position, the mass and the velocity.
@@ -34,16 +36,19 @@ KERNEL_FN void record_end(Record *r, Form form, End *end) {
   record_scale(r, form, &end->scale);
   record_real(r, &end->norm);
   record_real(r, &end->pressure);
+  if (form & RINGS) record_radius(r, &end->radius);
+  if (form & FREE_CONTACT) record_vec(r, &end->surface.normal);
   record_viscous(r, form, &end->viscous);
   if (form & SEVERAL_MATERIALS) record_real(r, &end->material);
   if (form & WETTED_GRIPS) record_real(r, &end->contact_side);
   if (form & STRENGTH) record_stress(r, form, &end->stress);
   if (form & DAMAGEABLE) record_bond(r, &end->bond);
+  if (form & FREE_CONTACT) record_surface_scalars(r, &end->surface);
 }
 
 #define END_SHARES                                                                                                    \
   POSITION, VELOCITY, MASS, DENSITY, PRESSURE, INVERSE_OMEGA, FIXED_VELOCITY, STRESS, STRESS_CORRECTION, SCALE_READS, \
-      VISCOUS_READS, BOND_SHARES
+      VISCOUS_READS, BOND_SHARES, BODY, SURFACE_FIELDS
 KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   const View *field = hydro->field.of;
   end->x = load_position(field[POSITION], n);
@@ -59,6 +64,12 @@ KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   if (form & WETTED_GRIPS) end->contact_side = contact_side(hydro, n);
   if (form & STRENGTH) end->stress = load_stress(hydro, form, n, end->scale, factor, end->pressure);
   if (form & DAMAGEABLE) end->bond = load_bond(field, n);
+  if (form & RINGS) end->radius = ring_radius(hydro, n);
+  if (form & FREE_CONTACT) end->surface = load_surface(hydro, n);
+}
+
+KERNEL_FN real section_of(Form form, const End *end) {
+  return form & RINGS ? over_circumference(end->mass, end->radius) : end->mass;
 }
 
 // Equation 7 for one end: F = -(radial * x_ij + oblique). Without OBLIQUE_FORCE the second part is 0; with it, the
@@ -74,6 +85,7 @@ typedef struct {
 typedef struct {
   Vec v;          // v_ij
   real coupling;  // equation 15
+  real extent;    // with rings or free contact, a factor on both kernels
   ViscousPair viscous;
   EndForce a, b;
 } PairForce;
@@ -86,13 +98,15 @@ KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const Pai
                                     ? sample(own_table, form, pair, end->scale).gradient *
                                           broadcast(own_table->slope_unit / hydro->kernel.slope_unit)
                                     : k.gradient;
-  const mask contact = form & WETTED_GRIPS ? is_contact(end->contact_side, other->contact_side) : positive(zero());
-  const real bearing =
-      form & WETTED_GRIPS ? choose(contact, positive_part(end->pressure), end->pressure) : end->pressure;
+  const bool may_bear = form & (WETTED_GRIPS | FREE_CONTACT);
+  mask contact = form & WETTED_GRIPS ? is_contact(end->contact_side, other->contact_side) : positive(zero());
+  if (form & FREE_CONTACT) contact |= are_two_bodies(end->surface.body, other->surface.body);
+  const real bearing = may_bear ? choose(contact, positive_part(end->pressure), end->pressure) : end->pressure;
   const real pressure = pressure_term(hydro, form, bearing, k);
   const real viscosity = form & TENSOR_VISCOSITY ? zero() : viscosity_term(form, &both->viscous, &end->viscous, k);
-  const real weight = end->norm * mass_share(form, blend_of(end->material, end->mass, end->density),
-                                             blend_of(other->material, other->mass, other->density));
+  real weight = end->norm * mass_share(form, blend_of(end->material, section_of(form, end), end->density),
+                                       blend_of(other->material, section_of(form, other), other->density));
+  if (form & (RINGS | FREE_CONTACT)) weight *= both->extent;
   const real gradient = weight * k.gradient;
   force->half_viscosity = viscosity;
   force->radial = form & VISCOSITY_KERNEL ? pressure * gradient + viscosity * (weight * viscous_gradient)
@@ -100,7 +114,7 @@ KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const Pai
   force->oblique = vec_scale(force->radial, k.direction);
 
   if (form & STRENGTH) {
-    const Vec stress = vec_scale(form & WETTED_GRIPS ? choose(contact, zero(), gradient) : gradient,
+    const Vec stress = vec_scale(may_bear ? choose(contact, zero(), gradient) : gradient,
                                  stress_term(hydro, form, &end->stress, bearing, both->coupling, k));
     force->oblique = vec_add(force->oblique, stress);
     if (form & DAMAGEABLE)
@@ -118,6 +132,8 @@ KERNEL_FN PairForce pair_force(const HydroView *hydro, Form form, Pair pair, con
   PairForce force;
   force.v = vec_sub(a->v, b->v);
   force.coupling = form & DAMAGEABLE ? damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r) : broadcast(1);
+  const real ring = form & RINGS ? ring_factor(pair, a->radius, b->radius) : broadcast(1);
+  force.extent = form & FREE_CONTACT ? keep(are_neighbors(a->surface.body, b->surface.body), ring) : ring;
   force.a.k = sample(&hydro->kernel, form, pair, a->scale);
   force.b.k = sample(&hydro->kernel, form, pair, b->scale);
   force.a.crack_work = force.b.crack_work = zero();
@@ -125,5 +141,12 @@ KERNEL_FN PairForce pair_force(const HydroView *hydro, Form form, Pair pair, con
       viscous_pair(hydro, form, pair, force.v, &a->viscous, &b->viscous, real_min(force.a.k.q, force.b.k.q));
   add_terms(hydro, form, pair, &force, a, b, &force.a);
   add_terms(hydro, form, pair, &force, b, a, &force.b);
+  if (!(form & FREE_CONTACT)) return force;
+  const mask apart = are_apart(a->surface.body, b->surface.body);
+  if (!any_lane(apart)) return force;
+  const Vec half =
+      vec_scale(keep(apart, 0.5f * positive_part(ring)),
+                contact_push(pair, force.v, &a->surface, &b->surface, a->density, b->density, hydro->dimension));
+  force.a.oblique = vec_add(force.a.oblique, half), force.b.oblique = vec_add(force.b.oblique, half);
   return force;
 }

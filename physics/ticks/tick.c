@@ -100,7 +100,7 @@ static void find_rows(Simulation *simulation, Tick tick, bool all) {
 
 static TickArgs tick_args(Simulation *simulation, Tick tick, unsigned written_roles) {
   FieldUse use = changing(written_roles);
-  use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR);
+  use.reads = NAMED(IDEAL_INVERSE_H, IDEAL_H_TENSOR, HOOP_PUSH);
   use.writes = NAMED(HALF_AGE, STATE_LAG, PUSH_RATE, PRESSURE_RATE, CLOSING_RATE);
   TickArgs args = {hydro_view(simulation, AT_CURRENT, use), .tick = tick, .closing = simulation->solver->ticks.closing};
   view_state(simulation, AT_TRIAL, args.trial);

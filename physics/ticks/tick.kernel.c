@@ -1,6 +1,7 @@
 // The states of a tick's nodes: predicted for its passes, and then closed.
 #include "kernels/node_loop.h"
 #include "physics/advance.h"
+#include "physics/terms/rings.h"
 #include "physics/ticks/ticks.h"
 
 KERNEL_FN mask is_closing(const TickArgs *args, Nodes n) { return first_lanes(args->closing - n.first); }
@@ -68,10 +69,24 @@ KERNEL_FN real close_density(const TickArgs *args, Nodes n, real span) {
                 load(args->trial[DENSITY], n) + args->tick.length / 2 * load(field[DENSITY_RATE], n), density);
 }
 
+// It belongs to no pair, so it acts once a step, with the pressure of the step's middle.
+KERNEL_FN void book_hoop(const TickArgs *args, Nodes n, real span) {
+  const HydroView *hydro = &args->hydro;
+  const View *field = hydro->field.of;
+  const real lag = load(field[HALF_AGE], n) - load(field[STATE_LAG], n);
+  const real radius = radius_at(hydro, load_component(args->trial[POSITION], 1, n), load(field[INVERSE_H], n));
+  const real since = lag * load(field[PUSH_RATE], n) * load(args->trial[DENSITY], n) / radius;
+  const real impulse = span * (load(field[HOOP_PUSH], n) - since), v = load_component(field[VELOCITY], 1, n);
+  add_to_component(field[IMPULSE], 1, n, impulse);
+  add_to_component(field[HEAT], 0, n, -v * impulse);
+  add_to_component(field[WORK], 0, n, -(v + 0.5 * freedom(hydro, n) * load_component(field[IMPULSE], 1, n)) * impulse);
+}
+
 KERNEL_FN void close_node(const TickArgs *args, Nodes n, real *result) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
   const real span = args->tick.end - load(field[LAST_TIME], n);
+  if (hydro->features & RINGS) book_hoop(args, n, span);
   const Vec impulse = load_vec(field[IMPULSE], n);
   const real density = close_density(args, n, span);
   const real heat = load(field[HEAT], n) - 0.5 * freedom(hydro, n) * vec_dot(impulse, impulse);

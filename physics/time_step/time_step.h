@@ -35,7 +35,7 @@ typedef struct {
   double previous_dt, least_rate;
   View steps;  // if it has data, takes the step that each node asks for
 } VoteArgs;
-#define VOTE_READS                                                                                                  \
-  VELOCITY, ACCELERATION, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED, STRESS, VISCOUS_PRESSURE, DIVERGENCE, \
-      PAIR_RATE, SUPPORT_COUNT, FALL_RATE
+#define VOTE_READS                                                                                                \
+  POSITION, VELOCITY, ACCELERATION, INVERSE_H, LARGEST_INVERSE_H, DENSITY, SOUND_SPEED, STRESS, VISCOUS_PRESSURE, \
+      DIVERGENCE, PAIR_RATE, SUPPORT_COUNT, FALL_RATE
 DECLARE_REDUCTION(vote_on_step, VoteArgs)

@@ -1,6 +1,7 @@
 #include "physics/time_step/time_step.h"
 
 #include "kernels/node_loop.h"
+#include "physics/terms/rings.h"
 
 KERNEL_FN void vote(const VoteArgs *args, Nodes n, real *value) {
   const View *field = args->hydro.field.of;
@@ -9,6 +10,10 @@ KERNEL_FN void vote(const VoteArgs *args, Nodes n, real *value) {
              speed = vec_norm(v);
   real *rate = value + VOTE_RATE;
   rate[LIMIT_SOUND] = rate[LIMIT_VISCOUS_DAMPING] = rate[LIMIT_CONDUCTION] = load(field[SOUND_SPEED], n) * inverse_h;
+  if (args->hydro.features & RINGS) {  // a thin ring breathes faster than sound crosses a spacing
+    const real breathing = load(field[SOUND_SPEED], n) / (4 * args->hydro.nodes_per_h * ring_radius(&args->hydro, n));
+    rate[LIMIT_SOUND] = real_max(breathing, rate[LIMIT_SOUND]);
+  }
   rate[LIMIT_VISCOSITY] = real_sqrt(load(field[VISCOUS_PRESSURE], n) / load(field[DENSITY], n)) * inverse_h;
   rate[LIMIT_DIVERGENCE] = real_abs(load(field[DIVERGENCE], n));
   rate[LIMIT_ACCELERATION] = real_min(speed * inverse_h * args->hydro.nodes_per_h,

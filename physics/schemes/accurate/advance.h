@@ -15,5 +15,7 @@ KERNEL_FN real density_by_volume(const HydroView *hydro, Nodes n, real tau, bool
 KERNEL_FN real unforeseen_work(const HydroView *hydro, Nodes n, real tau) {
   const View *field = hydro->field.of;
   const Vec mean = vec_add_scaled(load_vec(field[VELOCITY], n), 0.5 * tau, applied_acceleration(hydro, n));
-  return tau * vec_dot(load_vec(field[ACCELERATION], n), vec_sub(mean, load_vec(field[POSITION_RATE], n)));
+  Vec by_faces = load_vec(field[ACCELERATION], n);
+  if (hydro->features & FLOWS) by_faces = vec_sub(by_faces, load_vec(field[FACE_PUSH], n));
+  return tau * vec_dot(by_faces, vec_sub(mean, load_vec(field[POSITION_RATE], n)));
 }

@@ -77,10 +77,6 @@ KERNEL_FN Sym guarded_inverse(Sym s, int dimension) {
   return sym_scale(1 / sym_determinant(guarded), sym_adjugate(guarded));
 }
 
-KERNEL_FN real spacing_of(real volume, int dimension) {
-  return dimension == 3 ? real_cbrt(volume) : dimension == 2 ? real_sqrt(volume) : volume;
-}
-
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
@@ -100,7 +96,7 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const real self = central_shape(&hydro->kernel), span = span_of(args, n);
   const real number = norm * (sum->number + self), cover = norm * (sum->cover + volume * self);
   const real inverse_spacing = broadcast(hydro->nodes_per_h) * scale.inverse_h;
-  const real wanted = spacing_of(cover / number, hydro->dimension) * inverse_spacing;
+  const real wanted = side_of(cover / number, hydro->dimension) * inverse_spacing;
   const real growth = choose(positive(span), 0.5f * (1 + wanted), wanted) *
                       real_max(1 + broadcast(args->tau / 2) * stretching, broadcast(0.5));
   store(field[IDEAL_INVERSE_H], n, limit_inverse_h(hydro, scale.inverse_h / growth));
