@@ -70,7 +70,10 @@ KERNEL_FN void guide(const GuideArgs *args, Nodes n) {
 
   const real density = load(field[DENSITY], n), swelling = choose(entering, zero(), load(field[DIVERGENCE], n));
   store_where(replaced, field[DENSITY_RATE], n, hydro->features & FACES ? zero() : -density * swelling);
-  if (hydro->features & FACES) store_where(replaced, field[VOLUME_RATE], n, load(field[MASS], n) / density * swelling);
+  if (hydro->features & FACES) {
+    store_where(replaced, field[VOLUME_RATE], n, load(field[MASS], n) / density * swelling);
+    store_vec(field[CLOSURE], n, vec_choose(replaced, vec_of(zero()), load_vec(field[CLOSURE], n)));
+  }
   if (hydro->features & LIQUIDS) store_where(replaced, field[EXPOSURE], n, zero());
 
   const Sym none = sym_scale(zero(), sym_identity());

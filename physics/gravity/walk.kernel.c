@@ -64,7 +64,7 @@ KERNEL_FN void pack_cell(const WalkArgs *args, int index) {
   cell.mass = (scalar)(sum.mass * units->per_mass);
   cell.size = (scalar)size;
   cell.clear_squared = (scalar)(args->widest_angle > 0 ? clear * clear : INFINITY);
-  cell.error_scale = (scalar)pow(trace * size, 0.4);
+  cell.error_scale = (scalar)pow(4 * trace * size, 0.4);  // over r^5, it bounds the octupole
   cell.first_mark = mark_of(span.first), cell.end_mark = mark_of(span.end);
   cell.child = index % 2 ? READ(int, tree->children, index) : -1;
   cell.next = span.end < tree->leaves ? READ(int, tree->children, 2 * span.end) : -1;

@@ -3,8 +3,8 @@
 
 #define PASS force_pass
 #define SHARES END_SHARES, ENERGY
-#define READS HOOP_PUSH
-#define WRITES ACCELERATION, POSITION_RATE, ENERGY_RATE, CONDUCTION_RATE, VISCOUS_PRESSURE
+#define READS FIXED_VELOCITY
+#define WRITES ACCELERATION, POSITION_RATE, ENERGY_RATE, CONDUCTION_RATE, VISCOUS_PRESSURE, HOOP_PUSH
 typedef PassArgs Args;
 #ifndef SPH_SINGLE
 #define DIVIDES_AHEAD
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
   Vec acceleration, xsph_velocity;
-  real energy_rate, conduction_rate, xsph_weight;
+  real energy_rate, conduction_rate, xsph_weight, hoop_push;
   real half_viscosity;
 } Out;
 
@@ -68,6 +68,7 @@ KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   record_real(r, &out->energy_rate);
   record_real(r, &out->conduction_rate);
   if (form & XSPH) record_vec(r, &out->xsph_velocity), record_real(r, &out->xsph_weight);
+  if (form & RINGS) record_real(r, &out->hoop_push);
   record_maxima(r);
   record_real(r, &out->half_viscosity);
 }
@@ -115,6 +116,10 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
   } else {
     add_radial_force(args, form, pair, &force, &a->end, &b->end, to_a, to_b);
   }
+  if (form & RINGS) {
+    to_a->hoop_push += b->end.mass * force.hoop_a;
+    to_b->hoop_push += a->end.mass * force.hoop_b;
+  }
   if (form & XSPH) {  // equation 12
     real weight = 0.5f * (xsph_volume(form, &a->end) * force.a.k.w + xsph_volume(form, &b->end) * force.b.k.w);
     if (form & FREE_CONTACT) weight = keep(are_neighbors(a->end.surface.body, b->end.surface.body), weight);
@@ -135,9 +140,10 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   const View *field = hydro->field.of;
   const real density = load(field[DENSITY], n);
   Vec motion = load_vec(field[VELOCITY], n);
-  const Vec hoop = vec(zero(), form & RINGS ? load(field[HOOP_PUSH], n) : zero(), zero());
-  store_vec(field[ACCELERATION], n, vec_add(sum->acceleration, hoop));
-  store(field[ENERGY_RATE], n, form & RINGS ? sum->energy_rate - motion.y * hoop.y : sum->energy_rate);
+  const real hoop = form & RINGS ? load(field[HOOP_PUSH], n) + sum->hoop_push : zero();
+  if (form & RINGS) store(field[HOOP_PUSH], n, hoop);
+  store_vec(field[ACCELERATION], n, vec_add(sum->acceleration, vec(zero(), hoop, zero())));
+  store(field[ENERGY_RATE], n, form & RINGS ? sum->energy_rate - motion.y * hoop : sum->energy_rate);
   store(field[VISCOUS_PRESSURE], n, 2 * density * (density * sum->half_viscosity));
   if (form & CONDUCTION) store(field[CONDUCTION_RATE], n, conduction_unit(hydro) * sum->conduction_rate);
 

@@ -99,7 +99,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
 // What the two ends share. The sign is 1 for the first and -1 for the second.
 typedef struct {
   Vec v;
-  real excess, radius;
+  real excess;
+  PairRadii radii;
 } Shared;
 
 KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, const Shared *both, float sign, const In *own,
@@ -118,8 +119,10 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, const 
       form & SEVERAL_MATERIALS ? choose(alike, k.slope, k.slope * other->volume / own->volume) : k.slope;
   const real share = mass_share(form, blend_of(own->material, own->mass, own->density),
                                 blend_of(other->material, other->mass, other->density));
-  add_to_omega(k, &sum->gradient);
-  const real mass = other->mass * share, widened = form & RINGS ? mass * both->radius / own->radius : mass;
+  // A ring that nears the axis grows in section, and must be pushed back the harder.
+  add_to_omega(k, form & RINGS ? choose(alike, other->mass / own->mass, broadcast(1)) : broadcast(1), &sum->gradient);
+  const real mass = other->mass * share,
+             widened = form & RINGS ? mass * (sign > 0 ? both->radii.a : both->radii.b) / own->radius : mass;
   add_to_flow(form, pair, k, both->v, widened, moment, &sum->gradient);
   if (form & RINGS) sum->flare = vec_add_scaled(sum->flare, 2 * (mass - widened) * k.gradient, direction);
   if (!(form & LIQUIDS)) return;
@@ -134,8 +137,11 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
     v = vec_add_scaled(v, -a->lag.time, vec_sub(a->lag.acceleration, b->lag.acceleration));
   }
   if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r), v);
-  const Shared both = {v, form & LIQUIDS ? excess_head(&a->head, &b->head, pair.s.x) : zero(),
-                       form & RINGS ? pair_radius(pair, a->radius, b->radius) : zero()};
+  Shared both = {v, form & LIQUIDS ? excess_head(&a->head, &b->head, pair.s.x) : zero(), {zero(), zero(), zero()}};
+  if (form & RINGS) {
+    both.radii = pair_radii(&args->hydro, pair, a->radius, b->radius, real_min(a->scale.inverse_h, b->scale.inverse_h),
+                            are_summed(form, a->material, b->material));
+  }
   add_neighbor(&args->hydro, form, pair, &both, 1, a, b, to_a);
   add_neighbor(&args->hydro, form, pair, &both, -1, b, a, to_b);
 }
@@ -201,9 +207,10 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   if (!(form & TRACE_ONLY) && (hydro->features & STRENGTH))
     hoop_tension = store_stress_rate(hydro, form, n, &sums, scale, gradient, flare);
   if (form & RINGS) {
-    store(field[HOOP_PUSH], n,
-          (load(field[PRESSURE], n) * curvature - hoop_tension) / density +
-              axis_viscosity(hydro, n, ring_radius(hydro, n), gradient.y.y));
+    const real material = form & SEVERAL_MATERIALS ? signed_material(hydro, n) : zero();
+    const real viscous = choose(are_summed(form, material, material), zero(),
+                                axis_viscosity(hydro, n, ring_radius(hydro, n), gradient.y.y));
+    store(field[HOOP_PUSH], n, (load(field[PRESSURE], n) * curvature - hoop_tension) / density + viscous);
   }
   if (!(form & CONJUGATE)) return;
   real rate = conjugate_density_rate(hydro, form, &sums, scale);

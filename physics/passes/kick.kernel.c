@@ -94,6 +94,11 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *own, c
   real power = form & OBLIQUE_FORCE ? vec_dot(force.v, force.a.oblique) : vec_dot(force.v, pair.s.x) * force.a.radial;
   if (form & CONDUCTION)
     power -= conduction_unit(hydro) * conduction_term(form, pair, &force, &a, &b, own->thermal, other->thermal);
+  if (form & RINGS) {
+    sum->kicks.impulse.y += weight * force.hoop_a;
+    sum->kicks.lagged_impulse.y += lag * weight * force.hoop_a;
+    power += a.v.y * force.hoop_a;
+  }
   sum->kicks.work -= weight * power;
   sum->kicks.crack_work += weight * force.a.crack_work;
   sum->half_viscosity = real_max(force.a.half_viscosity, sum->half_viscosity);

@@ -35,8 +35,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {
-  add_to_omega(sample(&args->hydro.kernel, form, pair, a->scale), to_a);
-  add_to_omega(sample(&args->hydro.kernel, form, pair, b->scale), to_b);
+  add_to_omega(sample(&args->hydro.kernel, form, pair, a->scale), broadcast(1), to_a);
+  add_to_omega(sample(&args->hydro.kernel, form, pair, b->scale), broadcast(1), to_b);
 }
 
 KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {

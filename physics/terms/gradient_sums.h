@@ -27,9 +27,9 @@ KERNEL_FN void record_flow_sums(Record *r, Form form, GradientSums *sums) {
   if (form & ASPH) record_sym(r, &sums->second_moment);
 }
 
-KERNEL_FN void add_to_omega(Sample k, GradientSums *sums) {
-  sums->w += k.w;
-  sums->q_slope += k.q * k.slope;
+KERNEL_FN void add_to_omega(Sample k, real weight, GradientSums *sums) {
+  sums->w += weight * k.w;
+  sums->q_slope += weight * k.q * k.slope;
 }
 
 // Equation 4, with the other end's mass and its part in the moment. Where the trace of the gradient is all that is

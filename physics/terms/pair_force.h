@@ -24,7 +24,7 @@ typedef struct {
 
 // The features that decide a pair's force and conduction.
 KERNEL_FN Form force_form(Features features) {
-  const Features materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
+  const Features materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE | RINGS) ? MIXTURE : 0;
   const Features switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
   const Features signal = features & CONDUCTION ? GRAVITATION : 0;
   return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | TENSILE_CORRECTION | STRENGTH |
@@ -83,9 +83,10 @@ typedef struct {
 } EndForce;
 
 typedef struct {
-  Vec v;          // v_ij
-  real coupling;  // equation 15
-  real extent;    // with rings or free contact, a factor on both kernels
+  Vec v;                // v_ij
+  real coupling;        // equation 15
+  real extent;          // with rings or free contact, a factor on both kernels
+  real hoop_a, hoop_b;  // with rings, what each end feels besides along y, for a unit of the other's mass
   ViscousPair viscous;
   EndForce a, b;
 } PairForce;
@@ -106,7 +107,7 @@ KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const Pai
   const real viscosity = form & TENSOR_VISCOSITY ? zero() : viscosity_term(form, &both->viscous, &end->viscous, k);
   real weight = end->norm * mass_share(form, blend_of(end->material, section_of(form, end), end->density),
                                        blend_of(other->material, section_of(form, other), other->density));
-  if (form & (RINGS | FREE_CONTACT)) weight *= both->extent;
+  if (form & FREE_CONTACT) weight *= both->extent;
   const real gradient = weight * k.gradient;
   force->half_viscosity = viscosity;
   force->radial = form & VISCOSITY_KERNEL ? pressure * gradient + viscosity * (weight * viscous_gradient)
@@ -128,12 +129,41 @@ KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const Pai
   }
 }
 
+KERNEL_FN void add_contact(const HydroView *hydro, Pair pair, const End *a, const End *b, PairForce *force) {
+  const mask apart = are_apart(a->surface.body, b->surface.body);
+  if (!any_lane(apart)) return;
+  const Vec push = contact_push(pair, force->v, &a->surface, &b->surface, a->density, b->density, hydro->dimension);
+  const Vec half = vec_choose(apart, vec_scale(broadcast(0.5), push), vec_of(zero()));
+  force->a.oblique = vec_add(force->a.oblique, half);
+  force->b.oblique = vec_add(force->b.oblique, half);
+}
+
+KERNEL_FN void scale_force(real factor, EndForce *force) {
+  force->radial *= factor;
+  force->oblique = vec_scale(factor, force->oblique);
+  force->crack_work *= factor;
+}
+
+// From the force between the sections to that between the rings.
+KERNEL_FN void revolve(const HydroView *hydro, Form form, Pair pair, const End *a, const End *b, PairForce *force) {
+  const PairRadii radii =
+      pair_radii(hydro, pair, a->radius, b->radius, real_min(a->scale.inverse_h, b->scale.inverse_h),
+                 are_summed(form, a->material, b->material));
+  const real unit = over_circumference(broadcast(1), a->radius * b->radius);
+  const real outward = force->a.oblique.y + force->b.oblique.y;
+  force->hoop_a = unit * (radii.a - radii.shared) * outward;
+  force->hoop_b = unit * (radii.shared - radii.b) * outward;
+  force->extent *= unit * radii.shared;
+  scale_force(unit * radii.shared, &force->a);
+  scale_force(unit * radii.shared, &force->b);
+}
+
 KERNEL_FN PairForce pair_force(const HydroView *hydro, Form form, Pair pair, const End *a, const End *b) {
   PairForce force;
   force.v = vec_sub(a->v, b->v);
   force.coupling = form & DAMAGEABLE ? damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r) : broadcast(1);
-  const real ring = form & RINGS ? ring_factor(pair, a->radius, b->radius) : broadcast(1);
-  force.extent = form & FREE_CONTACT ? keep(are_neighbors(a->surface.body, b->surface.body), ring) : ring;
+  force.extent =
+      form & FREE_CONTACT ? keep(are_neighbors(a->surface.body, b->surface.body), broadcast(1)) : broadcast(1);
   force.a.k = sample(&hydro->kernel, form, pair, a->scale);
   force.b.k = sample(&hydro->kernel, form, pair, b->scale);
   force.a.crack_work = force.b.crack_work = zero();
@@ -141,12 +171,7 @@ KERNEL_FN PairForce pair_force(const HydroView *hydro, Form form, Pair pair, con
       viscous_pair(hydro, form, pair, force.v, &a->viscous, &b->viscous, real_min(force.a.k.q, force.b.k.q));
   add_terms(hydro, form, pair, &force, a, b, &force.a);
   add_terms(hydro, form, pair, &force, b, a, &force.b);
-  if (!(form & FREE_CONTACT)) return force;
-  const mask apart = are_apart(a->surface.body, b->surface.body);
-  if (!any_lane(apart)) return force;
-  const Vec half =
-      vec_scale(keep(apart, 0.5f * positive_part(ring)),
-                contact_push(pair, force.v, &a->surface, &b->surface, a->density, b->density, hydro->dimension));
-  force.a.oblique = vec_add(force.a.oblique, half), force.b.oblique = vec_add(force.b.oblique, half);
+  if (form & FREE_CONTACT) add_contact(hydro, pair, a, b, &force);
+  if (form & RINGS) revolve(hydro, form, pair, a, b, &force);
   return force;
 }

@@ -1,8 +1,8 @@
 // Axisymmetry. A node is a ring about the x axis, and has the ring's whole mass. Kernels stay those of the plane.
 //
 // A pair's force is that between the two nodes' sections, over the circumference midway between them. So it is equal
-// and opposite, and the energy pass and the ticks need know nothing of it. What is left is the hoop stress, which
-// pushes each ring by itself, at its own cost.
+// and opposite, and its work is found as in a plane. What is left, mostly the hoop stress, pushes each ring by itself,
+// at the cost of its own energy.
 #pragma once
 #include "physics/smoothing/kernel_sample.h"
 
@@ -28,16 +28,33 @@ KERNEL_FN real section_mass(const HydroView *hydro, Nodes n) {
 // A mirror image's radius is negative.
 KERNEL_FN void record_radius(Record *r, real *radius) { record_member(r, radius, 2); }
 
-// Equation 30. Across the axis, it is what keeps a plane wave plane for the inner ring, which is the lighter.
-KERNEL_FN real pair_radius(Pair pair, real a, real b) {
-  const real mean = 0.5f * (a + real_abs(b));
-  return choose(less(b, zero()) & less(mean, pair.s.x.y), -0.5f * real_abs(a + b), mean);
+// Equation 30: the radii whose circumferences a pair's force acts on.
+typedef struct {
+  real shared;  // for the part that is equal and opposite
+  real a, b;    // for the whole radial force on each end
+} PairRadii;
+
+// A gas's light inner rings would turn any error near the axis into a jet. So there the radial force is the plane's,
+// and across the axis the shared radius keeps a plane wave plane for the inner ring. An integrated density must stay
+// conjugate to its force, and takes neither.
+KERNEL_FN PairRadii pair_radii(const HydroView *hydro, Pair pair, real a, real signed_b, real inverse_h, mask summed) {
+  const real b = real_abs(signed_b), mean = 0.5f * (a + b),
+             supports = mean * inverse_h / broadcast(hydro->kernel.extent);
+  const mask across = less(signed_b, zero()) & less(mean, pair.s.x.y);
+  const real plane = keep(summed, clamp(0.5f * (3 - supports), 0, 1));
+  const real rest = choose(across, zero(), (1 - plane) * mean);
+  const PairRadii radii = {choose(across, -0.5f * plane * real_abs(a - b), mean), rest + plane * a, rest + plane * b};
+  return radii;
 }
 
-// The factor on a pair's force, where masses are whole rings'.
-KERNEL_FN real ring_factor(Pair pair, real a, real b) { return over_circumference(pair_radius(pair, a, b) / a, b); }
+// Whether both densities are sums, from the ends' signed_material.
+KERNEL_FN mask are_summed(Form form, real a, real b) {
+  const real of_all = broadcast(form & (CONJUGATE | STRENGTH) ? 1 : -1);
+  return less(form & SEVERAL_MATERIALS ? real_max(a, b) : of_all, zero());
+}
 
-// A ring has no pair with its own far side, so that viscosity is here. It spares what a smooth flow explains.
+// Unless it is summed, a ring has no pair with its own far side, so that viscosity is here. It spares what a smooth
+// flow explains.
 KERNEL_FN real axis_viscosity(const HydroView *hydro, Nodes n, real radius, real radial_stretching) {
   const View *field = hydro->field.of;
   const real inverse_h = load(field[INVERSE_H], n);

@@ -1,7 +1,6 @@
 // The states of a tick's nodes: predicted for its passes, and then closed.
 #include "kernels/node_loop.h"
 #include "physics/advance.h"
-#include "physics/terms/rings.h"
 #include "physics/ticks/ticks.h"
 
 KERNEL_FN mask is_closing(const TickArgs *args, Nodes n) { return first_lanes(args->closing - n.first); }
@@ -74,9 +73,10 @@ KERNEL_FN void book_hoop(const TickArgs *args, Nodes n, real span) {
   const HydroView *hydro = &args->hydro;
   const View *field = hydro->field.of;
   const real lag = load(field[HALF_AGE], n) - load(field[STATE_LAG], n);
-  const real radius = radius_at(hydro, load_component(args->trial[POSITION], 1, n), load(field[INVERSE_H], n));
-  const real since = lag * load(field[PUSH_RATE], n) * load(args->trial[DENSITY], n) / radius;
-  const real impulse = span * (load(field[HOOP_PUSH], n) - since), v = load_component(field[VELOCITY], 1, n);
+  const real pressure = load(args->trial[PRESSURE], n), density = load(args->trial[DENSITY], n);
+  const real push = load(field[HOOP_PUSH], n);
+  const real since = push * clamp(divide_or_zero(lag * load(field[PUSH_RATE], n) * square(density), pressure), -1, 1);
+  const real impulse = span * (push - since), v = load_component(field[VELOCITY], 1, n);
   add_to_component(field[IMPULSE], 1, n, impulse);
   add_to_component(field[HEAT], 0, n, -v * impulse);
   add_to_component(field[WORK], 0, n, -(v + 0.5 * freedom(hydro, n) * load_component(field[IMPULSE], 1, n)) * impulse);

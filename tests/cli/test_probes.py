@@ -93,7 +93,7 @@ def test_a_gauge_in_the_flyer_plate_reads_the_hugoniot_state(sph):
 def test_a_solids_probe_has_its_stress(sph):
     run = sph.run("inputs/copper_piston.deck", "probe.a.at=0.3", "probe.b.at=0.3", "probe.b.follow=true")
     for name in "ab":
-        assert table(run, name)["stress_xx"][-1] == pytest.approx(-2 / 3 * 9e7, rel=0.02)
+        assert table(run, name)["stress_xx"].min() == pytest.approx(-2 / 3 * 9e7, rel=1e-3)  # at yield
 
 
 @each_step
@@ -130,7 +130,7 @@ def test_a_restart_may_add_or_move_a_probe_and_loses_no_file(sph):
     again = sph.repeat(run, "run.max_steps=4", "--restart", "probe.new.at=0.2,0.2", "probe.middle.at=0.4,0.4")
     assert "probe_void.csv is missing or was changed" in again.stderr
     assert [len(table(run, name)) for name in ("corner", "rider", "new", "middle", "void")] == [5, 5, 3, 3, 3]
-    assert texts(run.folder / "previous-1") == {name: before[name] for name in ("probe_middle.csv", "probe_void.csv")}
+    assert texts(run.folder / "previous-1") == before
 
 
 def test_overwriting_moves_other_probes_aside_and_leaves_a_users_file(sph):
