@@ -1,5 +1,6 @@
-// contact = free. Solids and liquids of different regions are no neighbours: each body has a free surface there. Where
-// the surfaces meet, a spring and a dashpot along their normal push them apart.
+// contact = free. Solids of different regions are no neighbours: each has a free surface there, and where those meet, a
+// spring and a dashpot along their normal push them apart. A fluid stays the neighbour of any body, which keeps its
+// pressure smooth; but such a pair has no tension or shear stress, and its viscosity sees only the normal's speed.
 #pragma once
 #include "physics/terms/rings.h"
 
@@ -8,10 +9,10 @@
 // A pair's share of the surface falls to 0 at this many widths along it.
 #define PATCH_RADIUS 1.6
 
-// Negative where the density is a gas's or a sum, which needs all neighbours.
+// Negative in a fluid, and where the density is a sum, which needs all neighbours.
 KERNEL_FN real signed_body(const HydroView *hydro, Nodes n) {
   const real body = load(hydro->field.of[BODY], n);
-  return choose(has_trait(hydro, n, TRAIT_CONDENSED) & has_trait(hydro, n, TRAIT_INTEGRATED), body, -body);
+  return choose(has_trait(hydro, n, TRAIT_FLUID) | has_trait(hydro, n, TRAIT_SUMMED), -body, body);
 }
 
 KERNEL_FN mask are_two_bodies(real a, real b) { return positive(real_abs(real_abs(a) - real_abs(b))); }
@@ -36,8 +37,8 @@ KERNEL_FN void store_surface(const HydroView *hydro, Form form, Nodes n, const S
   const real volume = section_mass(hydro, n) / load(field[DENSITY], n), width = side_of(volume, hydro->dimension);
   const real cover = w_norm(hydro, scale) * (sums->cover + volume * central_shape(&hydro->kernel));
   store_vec(field[SURFACE_NORMAL], n, vec_scale(gradient_norm(hydro, form, scale) / scale.inverse_h, sums->outward));
-  // A corner is less covered than a face, and a liquid's surface is rougher than any solid's.
-  store(field[SURFACE_FLATNESS], n, cover - keep(has_trait(hydro, n, TRAIT_LIQUID), freedom(hydro, n)));
+  // A corner is less covered than a face, and a fluid's surface is rougher than any solid's.
+  store(field[SURFACE_FLATNESS], n, cover - keep(has_trait(hydro, n, TRAIT_FLUID), freedom(hydro, n)));
   store(field[SURFACE_WIDTH], n, width / clamp(width * sums->nearest, 1, 1.5));
 }
 
@@ -74,16 +75,15 @@ KERNEL_FN real patch_kernel(real along_squared, real radius, int dimension) {
 }
 
 // Equation 32: the force on a, over both masses.
-KERNEL_FN Vec contact_push(Pair pair, Vec v, const Surface *a, const Surface *b, real density_a, real density_b,
-                           int dimension) {
-  const Vec normal = contact_normal(pair, a, b);
+KERNEL_FN Vec contact_push(Pair pair, Vec normal, Vec v, const Surface *a, const Surface *b, real density_a,
+                           real density_b, int dimension) {
   const real gap = vec_dot(pair.s.x, normal), touching = broadcast(TOUCHING / 2) * (a->width + b->width);
   const real overlap = positive_part(real_min(touching - gap, 2 * (touching + gap)));
   const real stiff_a = density_a * square(a->sound_speed) / a->width,
              stiff_b = density_b * square(b->sound_speed) / b->width;
   const real closing = -vec_dot(v, normal), shock = 1.5f * positive_part(closing);
   const real z_a = density_a * (a->sound_speed + shock), z_b = density_b * (b->sound_speed + shock);
-  const real pressure = 2 * stiff_a * divide_or_zero(stiff_b, stiff_a + stiff_b) * overlap +
+  const real pressure = stiff_a * divide_or_zero(stiff_b, stiff_a + stiff_b) * overlap +
                         z_a * divide_or_zero(z_b, z_a + z_b) * closing * clamp(100 * overlap / touching, 0, 1);
   const real share =
       patch_kernel(square(pair.s.r) - square(gap), broadcast(PATCH_RADIUS) * real_max(a->width, b->width), dimension);

@@ -129,10 +129,11 @@ KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const Pai
   }
 }
 
-KERNEL_FN void add_contact(const HydroView *hydro, Pair pair, const End *a, const End *b, PairForce *force) {
+KERNEL_FN void add_contact(const HydroView *hydro, Pair pair, Vec normal, const End *a, const End *b,
+                           PairForce *force) {
   const mask apart = are_apart(a->surface.body, b->surface.body);
-  if (!any_lane(apart)) return;
-  const Vec push = contact_push(pair, force->v, &a->surface, &b->surface, a->density, b->density, hydro->dimension);
+  const Vec push =
+      contact_push(pair, normal, force->v, &a->surface, &b->surface, a->density, b->density, hydro->dimension);
   const Vec half = vec_choose(apart, vec_scale(broadcast(0.5), push), vec_of(zero()));
   force->a.oblique = vec_add(force->a.oblique, half);
   force->b.oblique = vec_add(force->b.oblique, half);
@@ -169,9 +170,16 @@ KERNEL_FN PairForce pair_force(const HydroView *hydro, Form form, Pair pair, con
   force.a.crack_work = force.b.crack_work = zero();
   force.viscous =
       viscous_pair(hydro, form, pair, force.v, &a->viscous, &b->viscous, real_min(force.a.k.q, force.b.k.q));
+  const mask meeting = form & FREE_CONTACT ? are_two_bodies(a->surface.body, b->surface.body) : positive(zero());
+  const bool any_meeting = (form & FREE_CONTACT) && any_lane(meeting);
+  const Vec normal = any_meeting ? contact_normal(pair, &a->surface, &b->surface) : vec_of(zero());
+  if (any_meeting) {
+    force.viscous.u = vec_choose(meeting, vec_scale(vec_dot(force.v, normal), normal), force.viscous.u);
+    force.viscous.approach = choose(meeting, vec_dot(force.viscous.u, pair.s.x), force.viscous.approach);
+  }
   add_terms(hydro, form, pair, &force, a, b, &force.a);
   add_terms(hydro, form, pair, &force, b, a, &force.b);
-  if (form & FREE_CONTACT) add_contact(hydro, pair, a, b, &force);
+  if (any_meeting) add_contact(hydro, pair, normal, a, b, &force);
   if (form & RINGS) revolve(hydro, form, pair, a, b, &force);
   return force;
 }

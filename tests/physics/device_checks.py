@@ -10,6 +10,7 @@ from snapshot import read_snapshot
 DECKS = sorted((Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
 COARSE_N, USUAL_COARSE_N = {"blast": 16, "gas_water": 20, "noh": 50, "sedov": 12, "sod": 20, "evrard": 12}, 8
 COARSE_N |= {"basalt_impact": 6, "copper_piston": 50, "rubber_rings": 3, "taylor_impact": 3, "tensile_rod": 40}
+COARSE_N |= {"cloud_wind": 2, "free_rings": 3, "noh_rz": 16, "sedov_rz": 16, "sphere_plate": 5, "taylor_rz": 4}
 STEPS = 6
 TOLERANCE = 1e-10
 SUMMARY_BYTES = 288 * 7 * 8  # the boxes of the nodes that close in a tick

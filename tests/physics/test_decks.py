@@ -9,7 +9,7 @@ from linear_shear import seed_growth
 DECKS = sorted(deck.stem for deck in (Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
 COARSE_N = {"gas_water": 50, "gresho": 24, "kelvin_helmholtz": 24, "noh": 50, "noh_3d": 12, "sod_3d": 8, "stir": 12}
 COARSE_N |= {"basalt_impact": 8, "copper_piston": 100, "rubber_rings": 4, "taylor_impact": 3, "tensile_rod": 60}
-COARSE_N |= {"dam_break": 8, "debris_cloud": 10, "polytrope": 10}
+COARSE_N |= {"dam_break": 8, "debris_cloud": 10, "polytrope": 10, "cloud_wind": 3, "sphere_plate": 6}
 USUAL_COARSE_N = 16
 
 
@@ -19,7 +19,8 @@ def checks(sph, deck, n, *overrides, status=0):
     ]
 
 
-@pytest.mark.parametrize("deck", DECKS)
+# tests/experiments/ runs these at the sizes for which their bounds hold.
+@pytest.mark.parametrize("deck", sorted(set(DECKS) - {"free_rings", "noh_rz", "sedov_rz", "taylor_rz"}))
 def test_a_deck_verifies_itself_when_coarse_and_does_not_warn(sph, deck):
     report = sph.run(f"inputs/{deck}.deck", f"constants.n={COARSE_N.get(deck, USUAL_COARSE_N)}", "--threads", 1).report
     assert [check["held"] for check in report["verify"].values()].count(True) >= 2
