@@ -51,7 +51,7 @@ def with_material(keys):
 def manual_sections():
     keys = PAGES["deck.md"].split("\n## Keys\n")[1].split("\n## ")[0]
     sections = dict(re.findall(r"^### `\[(\w+).*?\n(.*?)(?=^### |\Z)", keys, re.MULTILINE | re.DOTALL))
-    return sections | {"verify": PAGES["verification.md"] + PAGES["solids.md"]}
+    return sections | {"verify": PAGES["verification.md"]}
 
 
 def manual_rows():
@@ -150,7 +150,7 @@ def test_the_plain_defaults_of_the_spheral_scheme_are_the_programs(sph):
     shown = settings(sph, with_material(MATERIALS[0]), "hydro.scheme=spheral")
     rows = re.findall(
         r"^\| `(\w+)`(?: in `\[(\w+)\]`)? \|[^|]*\| `?([\w.]+)`? \|.*\|$",
-        manual_sections()["hydro"].split("| Kernel |")[0],
+        manual_sections()["hydro"],
         re.MULTILINE,
     )
     assert len(rows) > 12
