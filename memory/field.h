@@ -38,7 +38,7 @@ typedef struct {
   Buffer buffer;
 } Field;
 
-enum { FIELD_LIST_CAPACITY = 92 };
+enum { FIELD_LIST_CAPACITY = 93 };
 
 typedef struct {
   int nodes, stride;

@@ -14,7 +14,9 @@
   ROW(FLAW_COUNT, "flaw_count", SCALAR, CONSTANT, DAMAGEABLE, {0}) \
   ROW(FLAW_VOLUME, "flaw_volume", SCALAR, CONSTANT, DAMAGEABLE, {0, 3}) \
   ROW(WEAKEST_FLAW, "weakest_flaw", SCALAR, CONSTANT, DAMAGEABLE, {0}) \
-  ROW(BODY, "body", SCALAR, CONSTANT, FREE_CONTACT, {0}) /* the region, from 1 */ \
+  /* A ring's mass over its first length, which stands for the mass in interface.h. */ \
+  ROW(FIRST_SECTION, "first_section", SCALAR, CONSTANT, RINGS, {1, -1}) \
+  ROW(BODY, "body", SCALAR, CONSTANT, FREE_CONTACT, {0}, .dataset = "Body") /* the region, from 1 */ \
   /* 1 while an inflow face holds the node; and along each axis, the step to the next node, if that is yet to come. */ \
   ROW(ENTERING, "entering", SCALAR, CONSTANT, FLOWS, {0}) \
   ROW(INFLOW_STEP, "inflow_step", VECTOR, CONSTANT, FLOWS, {0, 1}) \
@@ -78,6 +80,7 @@
   ROW(SURFACE_WIDTH, "surface_width", SCALAR, SCRATCH, FREE_CONTACT, {0, 1}, .kept_with = INDIVIDUAL) \
   ROW(HOOP_PUSH, "hoop_push", SCALAR, SCRATCH, RINGS, {0, 1, -2}) \
   ROW(FACE_PUSH, "face_push", VECTOR, SCRATCH, FLOWS, {0, 1, -2}) \
+  ROW(OUTFLOW_DEPTH, "outflow_depth", SCALAR, SCRATCH, FLOWS, {0, 1}) \
   ROW(UNSUMMED_DENSITY, "unsummed_density", SCALAR, SCRATCH, FLOWS, {1, 0, 0, -1}) \
  \
   /* The accurate scheme: see its face.h. With it, DENSITY_RATE is only the pull on the volume. */ \

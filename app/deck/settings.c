@@ -53,7 +53,10 @@ static void read_geometry(Deck *deck, Settings *settings) {
   if (domain->lo_face[1] == FACE_PERIODIC)
     deck_fail(box, deck_entry(box, "boundary_y") ? "boundary_y" : "boundary",
               "with geometry = rz, y is the radius, and cannot be periodic");
-  if (domain->lo[1] == 0) domain->lo_flow[1] = FLOW_NONE;
+  if (domain->lo[1] > 0) return;
+  if (domain->lo_flow[1] == FLOW_IN && domain->hi_flow[1] != FLOW_IN)
+    deck_fail(box, "boundary_y", "with geometry = rz the low face is the axis, where nothing can flow in");
+  domain->lo_flow[1] = FLOW_NONE;
 }
 
 void close_axis(Domain *domain) {

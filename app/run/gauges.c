@@ -11,8 +11,8 @@ static Probe read_probe(Section *section, const Domain *domain) {
   deck_vector(section, "at", domain->dimension, NULL, probe.at);
   probe.follows = deck_boolean(section, "follow", false);
   for (int axis = 0; axis < domain->dimension; axis++) {
-    if ((probe.at[axis] < domain->lo[axis] && domain->lo_face[axis] != FACE_OPEN) ||
-        (probe.at[axis] > domain->hi[axis] && domain->hi_face[axis] != FACE_OPEN))
+    if ((probe.at[axis] < domain->lo[axis] && (domain->lo_face[axis] != FACE_OPEN || domain->lo_flow[axis])) ||
+        (probe.at[axis] > domain->hi[axis] && (domain->hi_face[axis] != FACE_OPEN || domain->hi_flow[axis])))
       deck_fail(section, "at", "its %c lies beyond a face of the domain that is not open", "xyz"[axis]);
   }
   if (!is_plain_name(section->name))

@@ -13,6 +13,7 @@ const NodeValue node_values[] = {
     {DAMAGE, offsetof(Node, damage)},
     {FAILURE_FRACTION, offsetof(Node, failure_fraction)},
     {FIXED_VELOCITY, offsetof(Node, fixed_velocity)},
+    {FIRST_SECTION, offsetof(Node, first_section)},
     {BODY, offsetof(Node, body)},
     {ENTERING, offsetof(Node, entering)},
     {INFLOW_STEP, offsetof(Node, inflow_step)},

@@ -12,13 +12,13 @@ typedef struct {
   double swelling;     // the factor by which that changed the spacing
   double velocity[3];
   double mass, energy, material, fixed_velocity;
-  double body, entering, inflow_step[3];
+  double first_section, body, entering, inflow_step[3];
   double stress[6], plastic_strain, damage, failure_fraction;
   double density, inverse_h;  // 0 where unknown
   double pressure;            // one that cannot give the energy until the density is summed, or NAN
 } Node;
 
-enum { NODE_VALUE_COUNT = 15 };
+enum { NODE_VALUE_COUNT = 16 };
 
 typedef struct {
   FieldName field;

@@ -13,6 +13,9 @@ void placing_read_file(Region *region, int dimension) {
     deck_check_whole(section, "repeat", copies[axis]);
     if (copies[axis] < 0.5) deck_fail(section, "repeat", "must be at least 1, but is %g", copies[axis]);
   }
+  if (region->domain->rings && (region->shift[1] != 0 || copies[1] > 1))
+    deck_fail(section, copies[1] > 1 ? "repeat" : "shift",
+              "a ring's mass goes with its radius, so it cannot move along y");
   if (copies[0] * copies[1] * copies[2] > (double)MAX_NODES)
     deck_fail(section, "repeat", "%g copies are more than the limit of %lld", copies[0] * copies[1] * copies[2],
               MAX_NODES);

@@ -202,12 +202,15 @@ bool region_evaluate(const Region *region, const Settings *settings, Node *node)
   if (!set_material(region, settings, node)) return false;
   const Material *material = &settings->materials[(int)node->material];
   check_faces(region, &settings->domain, node);
+  if (settings->domain.rings && node->position[1] < 1e-3 * region->spacing)
+    refuse_value(region, NULL, "with geometry = rz no node may lie on the axis, as one does", node->position);
   check_point_mass(region, &settings->gravitation, node);
   node->fixed_velocity = region->fixed_velocity;
   node->body = region->index + 1;
   node->pressure = NAN;
   set_velocity(region, node);
   set_density(region, node);
+  node->first_section = node->mass / ring_length(&settings->domain, node->position);
   guess_length(region, settings, node);
   if (!region->file && !region->move_to) join_inflow(region, settings, node);
   if (region->energy || region->pressure) {
@@ -235,6 +238,8 @@ void region_jitter(const Region *region, const Domain *domain, int64_t site, Nod
     bits = scramble(bits);
     double between_plus_and_minus_one = (double)(bits >> 11) * 0x1p-52 - 1;
     double move = region->jitter * (region->cell_size[axis] * node->swelling) * between_plus_and_minus_one;
+    // A ring's mass goes with its radius, which must therefore change little.
+    if (domain->rings && axis == 1) move *= fmin(1, node->position[1] / (8 * region->cell_size[1]));
     node->position[axis] = keep_inside(domain, axis, node->position[axis] + move);
   }
 }

@@ -190,7 +190,10 @@ static bool survey_node(void *context, int64_t site, Node *node) {
     survey->cells_claimed += rint(pow(h_over_mean, setup->settings->domain.dimension));
   }
   for (Source *source = setup->sources; source < setup->sources + setup->source_count; source++) {
-    if (source_covers(source, &setup->settings->domain, node->position)) source_add_mass(source, node->mass);
+    if (!source_covers(source, &setup->settings->domain, node->position)) continue;
+    if (node->inflow_step[0] != 0 || node->inflow_step[1] != 0 || node->inflow_step[2] != 0)
+      return deck_fail(source->section, "radius", "it reaches an inflow face, where its energy would keep coming");
+    source_add_mass(source, node->mass);
   }
   return true;
 }

@@ -7,7 +7,7 @@
 #include "app/tools/snapshot_file.h"
 #include "app/verify/joining.h"
 
-static const FieldName fields_read[] = {POSITION, VELOCITY, MASS, DENSITY, MATERIAL, DAMAGE};
+static const FieldName fields_read[] = {POSITION, VELOCITY, MASS, DENSITY, MATERIAL, BODY, DAMAGE};
 
 typedef struct {
   Domain domain;  // only its dimension and geometry
@@ -54,7 +54,8 @@ static bool read_body(Body *body, const char *path, Status *status) {
   body->domain.rings = hdf5_read_attribute(&file, "/Header", "Axisymmetric", 1, &rings) && rings != 0;
   for (size_t k = 0; k < sizeof fields_read / sizeof *fields_read && is_ok(status); k++) {
     const FieldName field = fields_read[k];
-    if ((field == DAMAGE || field == MATERIAL) && !hdf5_has(&file, NODE_PATH(dataset_name(field)))) continue;
+    if ((field == DAMAGE || field == MATERIAL || field == BODY) && !hdf5_has(&file, NODE_PATH(dataset_name(field))))
+      continue;
     if (!snapshot_read_field(&file, field, &body->of[field], &body->of[POSITION])) break;
     if (body->of[field].rows > INT_MAX) fail(status, STATUS_BAD_INPUT, "%s has over %d nodes", path, INT_MAX);
     body->count = (int)body->of[field].rows;
@@ -81,6 +82,7 @@ static int join_nodes(const Body *body, Place *places, BodyNode *nodes) {
     nodes[whole] = (BodyNode){.mass = number_at(body, MASS, row, 0),
                               .density = number_at(body, DENSITY, row, 0),
                               .material = number_at(body, MATERIAL, row, 0),
+                              .body = number_at(body, BODY, row, 0),
                               .damage = number_at(body, DAMAGE, row, 0)};
     for (int axis = 0; axis < 3; axis++) nodes[whole].x[axis] = number_at(body, POSITION, row, axis);
     if (start_piece(&nodes[whole], whole, &body->domain)) places[whole++] = places[k];

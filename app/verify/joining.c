@@ -17,7 +17,8 @@ int piece_of(BodyNode *nodes, int i) {
 static bool are_joined(const BodyNode *a, const BodyNode *b) {
   double squared = 0;
   for (int axis = 0; axis < 3; axis++) squared += (a->x[axis] - b->x[axis]) * (a->x[axis] - b->x[axis]);
-  return squared < a->reach * a->reach && squared < b->reach * b->reach && a->material == b->material;
+  return squared < a->reach * a->reach && squared < b->reach * b->reach && a->material == b->material &&
+         a->body == b->body;
 }
 
 int join_ahead(BodyNode *nodes, int i, int first, int end) {

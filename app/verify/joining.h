@@ -1,11 +1,12 @@
-// Which nodes are of one piece: those of one material that a chain of near neighbours joins, and that have not failed.
+// Which nodes are of one piece: those of one material and body that a chain of near neighbours joins, and that have not
+// failed.
 #pragma once
 #include <math.h>
 
 #include "kernels/domain.h"
 
 typedef struct {
-  double x[3], mass, density, material, damage, reach;
+  double x[3], mass, density, material, body, damage, reach;
   int joined_to;  // leads, step by step, to the node that stands for the piece
 } BodyNode;
 

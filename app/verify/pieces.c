@@ -41,6 +41,7 @@ static bool gather_slice(Simulation *simulation, Slice *slice, Status *status) {
     collect(&rows, fields, MASS, nodes, offsetof(BodyNode, mass));
     collect(&rows, fields, DENSITY, nodes, offsetof(BodyNode, density));
     collect(&rows, fields, MATERIAL, nodes, offsetof(BodyNode, material));
+    if (field_exists(fields, BODY)) collect(&rows, fields, BODY, nodes, offsetof(BodyNode, body));
     if (field_exists(fields, DAMAGE)) collect(&rows, fields, DAMAGE, nodes, offsetof(BodyNode, damage));
     for (int row = 0; row < rows.count; row++) {
       BodyNode node = nodes[row];

@@ -24,6 +24,21 @@ KERNEL_FN Vec due_step(const CrossingArgs *args, Nodes n) {
 
 KERNEL_FN mask is_step(Vec step) { return positive(vec_sum(vec_abs(step))); }
 
+// The lattice may slide along the face where it is made up again, by a period or another inflow. Elsewhere the new
+// node goes back along the stream, so that the source stays where it is.
+KERNEL_FN Vec move_for(const CrossingArgs *args, Nodes n, Vec step) {
+  const Domain *domain = &args->domain;
+  const Vec v = load_vec(args->hydro.field.of[VELOCITY], n);
+  const real time = divide_or_zero(vec_dot(step, step), -vec_dot(step, v));
+  real move[3] = {step.x, step.y, step.z};
+  UNROLL for (int axis = 0; axis < 3; axis++) {
+    if (domain->lo_face[axis] == FACE_PERIODIC || domain->lo_flow[axis] == FLOW_IN || domain->hi_flow[axis] == FLOW_IN)
+      continue;
+    move[axis] = -time * load_component(args->hydro.field.of[VELOCITY], axis, n);
+  }
+  return vec(move[0], move[1], move[2]);
+}
+
 KERNEL_FN real potential_after(const HydroView *hydro, Nodes n, Vec step) {
   const View *field = hydro->field.of;
   return hydro->features & GRAVITATION ? load(field[POTENTIAL_ENERGY], n) - vec_dot(load_vec(field[GRAVITY], n), step)
@@ -33,7 +48,8 @@ KERNEL_FN real potential_after(const HydroView *hydro, Nodes n, Vec step) {
 KERNEL_FN void crossings(const CrossingArgs *args, Nodes n, real *value) {
   const View *field = args->hydro.field.of;
   const Vec v = load_vec(field[VELOCITY], n), step = due_step(args, n);
-  const real energy = 0.5 * vec_dot(v, v) + load(field[ENERGY], n) + potential_after(&args->hydro, n, step);
+  const real energy =
+      0.5 * vec_dot(v, v) + load(field[ENERGY], n) + potential_after(&args->hydro, n, move_for(args, n, step));
   value[CROSSING_LEAVING] = choose(stays(args, n), zero(), broadcast(1));
   value[CROSSING_DUE] = keep(is_step(step), broadcast(1));
   value[CROSSING_ENERGY] = (value[CROSSING_DUE] - value[CROSSING_LEAVING]) * load(field[MASS], n) * energy;
@@ -72,7 +88,7 @@ KERNEL_FN void name_node(const CrossingArgs *args, int i) {
 KERNEL_FN void place(const CrossingArgs *args, Nodes n) {
   const View *field = args->hydro.field.of;
   const mask is_old = first_lanes(args->staying - n.first);
-  const Vec step = due_step(args, n), none = vec_of(zero()), move = vec_choose(is_old, none, step);
+  const Vec step = due_step(args, n), none = vec_of(zero()), move = vec_choose(is_old, none, move_for(args, n, step));
   store_vec(field[POSITION], n, vec_add(load_vec(field[POSITION], n), move));
   store_vec(field[INFLOW_STEP], n, vec_sub(load_vec(field[INFLOW_STEP], n), vec_choose(is_old, step, none)));
   if (args->hydro.features & GRAVITATION) store(field[POTENTIAL_ENERGY], n, potential_after(&args->hydro, n, move));

@@ -13,15 +13,15 @@ void flows_create(Simulation *simulation) {
 
 static GuideArgs guide_args(Simulation *simulation, StateName state, const int *writes, unsigned written_roles) {
   FieldUse use = changing(written_roles);
-  use.reads = NAMED(FLOW_GRADIENT), use.writes = writes;
+  use.writes = writes;
   const HydroView start = hydro_view(simulation, AT_CURRENT, (FieldUse){NAMED(POSITION, INVERSE_H)});
   return (GuideArgs){hydro_view(simulation, state, use), simulation->settings.domain, start.field.of[POSITION],
                      start.field.of[INVERSE_H]};
 }
 
 void flows_before_sums(Simulation *simulation) {
-  const GuideArgs args = guide_args(simulation, AT_CURRENT, NAMED(UNSUMMED_DENSITY), 0);
-  set_densities_aside(simulation->executor, simulation->fields.nodes, &args);
+  const GuideArgs args = guide_args(simulation, AT_CURRENT, NAMED(UNSUMMED_DENSITY, OUTFLOW_DEPTH), 0);
+  survey_depths(simulation->executor, simulation->fields.nodes, &args);
 }
 
 void flows_after_stages(Simulation *simulation, Occasion when, StateName state) {
@@ -128,5 +128,6 @@ static bool cross_once(Simulation *simulation) {
 
 void flows_cross_faces(Simulation *simulation) {
   book_advances(simulation);
+  begin_phase(simulation, first_phase(simulation));
   while (cross_once(simulation)) continue;
 }

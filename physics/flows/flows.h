@@ -2,12 +2,21 @@
 //
 //   within one support    the density and the smoothing scale follow their rates, since sums fall short;
 //   within two            so do their neighbours' forces. An inflow face holds the velocity and the energy, and at an
-//                         outflow face the velocity across it is carried out at the speed of sound.
+//                         outflow face the velocity follows that farther in.
+//
+// A solid or liquid can end in a free surface, so an outflow face leaves it alone.
 #pragma once
 #include "neighbor/workspace.h"
 #include "physics/hydro.h"
 
 #define GUIDED_SUPPORTS 2
+
+// It is always in double, and leaves its acceleration in FACE_PUSH.
+DECLARE_PAIR_PASS(upwind_pass)
+static inline const PairPass *upwind_pass(BackendKind backend, bool single) {
+  (void)single;
+  return upwind_pass_on(backend);
+}
 
 typedef struct {
   HydroView hydro;
@@ -15,7 +24,7 @@ typedef struct {
   View start_position, start_inverse_h;  // at the start of the step, when every site inside had its node
   double tau;
 } GuideArgs;
-DECLARE_KERNEL(set_densities_aside, GuideArgs)
+DECLARE_KERNEL(survey_depths, GuideArgs)
 DECLARE_KERNEL(restore_cut_densities, GuideArgs)
 DECLARE_KERNEL(keep_cut_scales, GuideArgs)
 DECLARE_KERNEL(guide_rates, GuideArgs)

@@ -7,14 +7,25 @@ KERNEL_FN real support_at_start(const GuideArgs *args, Nodes n) {
   return args->hydro.kernel.extent / load(args->start_inverse_h, n);
 }
 
-KERNEL_FN mask is_cut(const GuideArgs *args, Nodes n) {
-  return less(depth_inside(&args->domain, load_vec(args->start_position, n)), support_at_start(args, n));
+KERNEL_FN real outflow_depth(const GuideArgs *args, Nodes n) {
+  const real depth = depth_behind(&args->domain, FLOW_OUT, load_vec(args->start_position, n));
+  return choose(has_trait(&args->hydro, n, TRAIT_CONDENSED), broadcast(INFINITY), depth);
 }
 
-KERNEL_FN void set_aside(const GuideArgs *args, Nodes n) {
-  store(args->hydro.field.of[UNSUMMED_DENSITY], n, load(args->hydro.field.of[DENSITY], n));
+KERNEL_FN mask is_cut(const GuideArgs *args, Nodes n) {
+  const real depth = depth_behind(&args->domain, FLOW_IN, load_vec(args->start_position, n));
+  const mask entering = positive(load(args->hydro.field.of[ENTERING], n));
+  return less(choose(entering, real_min(depth, outflow_depth(args, n)), outflow_depth(args, n)),
+              support_at_start(args, n));
 }
-NODE_KERNEL(set_densities_aside, GuideArgs, set_aside)
+
+KERNEL_FN void survey(const GuideArgs *args, Nodes n) {
+  const View *field = args->hydro.field.of;
+  const real depth = depth_behind(&args->domain, FLOW_OUT, load_vec(args->start_position, n));
+  store(field[OUTFLOW_DEPTH], n, real_min(depth, broadcast(1e100)));
+  store(field[UNSUMMED_DENSITY], n, load(field[DENSITY], n));
+}
+NODE_KERNEL(survey_depths, GuideArgs, survey)
 
 KERNEL_FN void restore(const GuideArgs *args, Nodes n) {
   store_where(is_cut(args, n), args->hydro.field.of[DENSITY], n, load(args->hydro.field.of[UNSUMMED_DENSITY], n));
@@ -37,25 +48,13 @@ KERNEL_FN void follow_scale_rate(const GuideArgs *args, Nodes n, real tau) {
 KERNEL_FN void keep_scale(const GuideArgs *args, Nodes n) { follow_scale_rate(args, n, zero()); }
 NODE_KERNEL(keep_cut_scales, GuideArgs, keep_scale)
 
-// Equation 33, along one axis: the acceleration, less gravity's.
-KERNEL_FN real radiated(const GuideArgs *args, Nodes n, int axis, real by_pairs, real stretching, real gravity) {
-  const View *field = args->hydro.field.of;
-  const real x = load_component(args->start_position, axis, n), support = support_at_start(args, n);
-  const real depth = depth_along(&args->domain, FLOW_OUT, axis, x);
-  const real speed = load(field[SOUND_SPEED], n) + support * positive_part(-stretching);
-  const real inward = choose(equal(depth, x - args->domain.lo[axis]), speed, -speed);
-  return choose(less(depth, GUIDED_SUPPORTS * support), inward * stretching - gravity, by_pairs);
-}
-
+// Gravity does not act on a guided node, so that an atmosphere stays at rest.
 KERNEL_FN void guide_motion(const GuideArgs *args, Nodes n, mask entering) {
-  const HydroView *hydro = &args->hydro;
-  const View *field = hydro->field.of;
-  const Tensor gradient = load_tensor(field[hydro->features & FACES ? FLOW_GRADIENT : VELOCITY_GRADIENT], n);
-  const Vec by_pairs = load_vec(field[ACCELERATION], n), g = gravity_at(hydro, n);
-  const Vec guided = vec_choose(
-      entering, vec_sub(vec_of(zero()), g),
-      vec(radiated(args, n, 0, by_pairs.x, gradient.x.x, g.x), radiated(args, n, 1, by_pairs.y, gradient.y.y, g.y),
-          radiated(args, n, 2, by_pairs.z, gradient.z.z, g.z)));
+  const View *field = args->hydro.field.of;
+  const mask leaving = less(outflow_depth(args, n), GUIDED_SUPPORTS * support_at_start(args, n));
+  const Vec by_pairs = load_vec(field[ACCELERATION], n);
+  const Vec wanted = vec_choose(entering, vec_of(zero()), load_vec(field[FACE_PUSH], n));
+  const Vec guided = vec_choose(entering | leaving, vec_sub(wanted, gravity_at(&args->hydro, n)), by_pairs);
   store_vec(field[ACCELERATION], n, guided);
   store_vec(field[FACE_PUSH], n, vec_sub(guided, by_pairs));
   store_vec(field[POSITION_RATE], n,

@@ -2,7 +2,7 @@
 #include "physics/terms/rings.h"
 
 #define PASS density_pass
-#define SHARES POSITION, VELOCITY, MASS, SCALE_READS, WITH(SEVERAL_MATERIALS, MATERIAL)
+#define SHARES POSITION, VELOCITY, MASS, SCALE_READS, WITH(SEVERAL_MATERIALS, MATERIAL), WITH(RINGS, FIRST_SECTION)
 #define READS LARGEST_INVERSE_H
 #define WRITES DENSITY, PAIR_RATE, SUPPORT_COUNT
 typedef PassArgs Args;
@@ -10,7 +10,7 @@ typedef PassArgs Args;
 typedef struct {
   Vec x, v;
   Scale scale;
-  real mass, material;
+  real mass, material, first_section;
 } In;
 
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) {
-  return args->hydro.features & (SEVERAL_MATERIALS | SUM_OWN | SUM_SCATTER | ASPH | KNOWN_KERNELS);
+  const Features features = args->hydro.features, mixed_rings = features & SEVERAL_MATERIALS ? RINGS : 0;
+  return features & (SEVERAL_MATERIALS | SUM_OWN | SUM_SCATTER | ASPH | KNOWN_KERNELS | mixed_rings);
 }
 // clang-format off
 #define FAST_FORMS(DO) \
@@ -34,6 +35,7 @@ KERNEL_FN Form form_of(const Args *args) {
 KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_vec(r, &in->x), record_real(r, &in->mass), record_vec(r, &in->v), record_scale(r, form, &in->scale);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
+  if (form & RINGS) record_real(r, &in->first_section);
 }
 
 KERNEL_FN void list_out(Record *r, Form form, Out *out) {
@@ -48,12 +50,14 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   in->x = load_position(field[POSITION], n), in->v = load_vec(field[VELOCITY], n);
   in->mass = section_mass(&args->hydro, n), in->scale = load_scale(field, form, n);
   if (form & SEVERAL_MATERIALS) in->material = load(field[MATERIAL], n);
+  if (form & RINGS) in->first_section = load(field[FIRST_SECTION], n);
 }
 
 KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, const In *own, const In *other, Out *sum) {
   // Counting another material's nodes at one's own mass keeps the density sharp at an interface.
+  const real as_own = form & RINGS ? other->mass * own->first_section / other->first_section : own->mass;
   const real mass =
-      form & SEVERAL_MATERIALS ? choose(equal(own->material, other->material), other->mass, own->mass) : other->mass;
+      form & SEVERAL_MATERIALS ? choose(equal(own->material, other->material), other->mass, as_own) : other->mass;
   const Sample mine = sample(&hydro->kernel, form, pair, own->scale);
   if (form & SUM_OWN) sum->own_sum += mass * mine.w;
   if (form & SUM_SCATTER) {

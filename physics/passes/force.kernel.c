@@ -104,7 +104,8 @@ KERNEL_FN void add_oblique_force(const Args *args, Form form, Pair pair, const P
 
 // The node's volume times det H, over the unit of the kernel's slope.
 KERNEL_FN real xsph_volume(Form form, const End *end) {
-  return section_of(form, end) * end->norm / (end->density * eta_unit(form, end->scale));
+  const real mass = form & RINGS ? over_circumference(end->mass, end->radius) : end->mass;
+  return mass * end->norm / (end->density * eta_unit(form, end->scale));
 }
 
 KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, const In *b, Out *to_a, Out *to_b) {

@@ -9,15 +9,16 @@
 #include "physics/ticks/lag.h"
 
 #define PASS gradient_pass
-#define SHARES POSITION, VELOCITY, MASS, DENSITY, SCALE_READS, BOND_SHARES, HEAD_SHARES, LAG_SHARES, BODY
+#define SHARES POSITION, VELOCITY, MASS, DENSITY, SCALE_READS, BOND_SHARES, HEAD_SHARES, LAG_SHARES, BODY, FIRST_SECTION
 #define READS STRESS, SHEAR_MODULUS, FOR_FORCE_READS, FLOW_READS
 #define WRITES FOR_FORCE_WRITES, FLOW_WRITES, EXPOSURE, STRESS_RATE, STRESS_CORRECTION, HOOP_PUSH, SURFACE_FIELDS
 typedef PassArgs Args;
+#define READS_VOLUME (SEVERAL_MATERIALS | LIQUIDS | FREE_CONTACT | RINGS)
 
 typedef struct {
   Vec x, v;
   Scale scale;
-  real material, mass, density, volume, radius, body;
+  real material, mass, density, volume, radius, first_section, body;
   Head head;
   Bond bond;
   Lag lag;
@@ -28,11 +29,14 @@ typedef struct {
   real cover, inflow, gas_count;  // see liquid.h
   Vec flare;                      // what the pairs' radii add to the sum of the kernel's gradients
   SurfaceSums surface;
+  real foreign_trace;  // what other bodies would add to that of B
 } Out;
 
 KERNEL_FN Form form_of(const Args *args) {
-  return args->hydro.features & (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE |
-                                 KNOWN_KERNELS | LAGGED | RINGS | FREE_CONTACT);
+  const Features features = args->hydro.features;
+  return ((features & RINGS) && !(features & CONJUGATE) ? features & STRENGTH : 0) |
+         (features & (CONJUGATE | LIQUIDS | MIXTURE | CORRECTED_GRADIENT | TRACE_ONLY | ASPH | DAMAGEABLE |
+                      KNOWN_KERNELS | LAGGED | RINGS | FREE_CONTACT));
 }
 // clang-format off
 #define SOLID (CORRECTED_GRADIENT | CUBIC_KERNELS | CONJUGATE)
@@ -62,8 +66,9 @@ KERNEL_FN void list_in(Record *r, Form form, In *in) {
   record_scale(r, form, &in->scale);
   if (form & SEVERAL_MATERIALS) record_real(r, &in->material);
   if (form & CONJUGATE) record_real(r, &in->density);
-  if (form & (SEVERAL_MATERIALS | LIQUIDS | FREE_CONTACT)) record_real(r, &in->volume);
+  if (form & READS_VOLUME) record_real(r, &in->volume);
   if (form & RINGS) record_radius(r, &in->radius);
+  if ((form & RINGS) && (form & SEVERAL_MATERIALS)) record_real(r, &in->first_section);
   if (form & FREE_CONTACT) record_real(r, &in->body);
   if (form & LIQUIDS) record_head(r, &in->head);
   if (form & DAMAGEABLE) record_bond(r, &in->bond);
@@ -76,7 +81,7 @@ KERNEL_FN void list_out(Record *r, Form form, Out *out) {
   if (form & LIQUIDS) record_real(r, &out->cover), record_real(r, &out->inflow), record_real(r, &out->gas_count);
   if (form & RINGS) record_vec(r, &out->flare);
   if (!(form & FREE_CONTACT)) return;
-  record_vec(r, &out->surface.outward), record_real(r, &out->surface.cover);
+  record_vec(r, &out->surface.outward), record_real(r, &out->surface.cover), record_real(r, &out->foreign_trace);
   record_maxima(r), record_real(r, &out->surface.nearest);
 }
 
@@ -91,8 +96,8 @@ KERNEL_FN void prepare(const Args *args, Form form, Nodes n, In *in) {
   if (form & LAGGED) in->lag = load_lag(&args->hydro, STATE_LAG, n);
   if (form & SEVERAL_MATERIALS) in->material = signed_material(&args->hydro, n);
   if (form & CONJUGATE) in->density = load(field[DENSITY], n);
-  if (form & (SEVERAL_MATERIALS | LIQUIDS | FREE_CONTACT)) in->volume = in->mass / load(field[DENSITY], n);
-  if (form & RINGS) in->radius = ring_radius(&args->hydro, n);
+  if (form & READS_VOLUME) in->volume = in->mass / load(field[DENSITY], n);
+  if (form & RINGS) in->radius = ring_radius(&args->hydro, n), in->first_section = load(field[FIRST_SECTION], n);
   if (form & FREE_CONTACT) in->body = signed_body(&args->hydro, n);
 }
 
@@ -117,14 +122,28 @@ KERNEL_FN void add_neighbor(const HydroView *hydro, Form form, Pair pair, const 
   // In the moment, another material's nodes count by their volume.
   const real moment =
       form & SEVERAL_MATERIALS ? choose(alike, k.slope, k.slope * other->volume / own->volume) : k.slope;
-  const real share = mass_share(form, blend_of(own->material, own->mass, own->density),
-                                blend_of(other->material, other->mass, other->density));
-  // A ring that nears the axis grows in section, and must be pushed back the harder.
-  add_to_omega(k, form & RINGS ? choose(alike, other->mass / own->mass, broadcast(1)) : broadcast(1), &sum->gradient);
+  const real share =
+      mass_share(form, blend_of(own->material, form & RINGS ? own->first_section : own->mass, own->density),
+                 blend_of(other->material, form & RINGS ? other->first_section : other->mass, other->density));
   const real mass = other->mass * share,
-             widened = form & RINGS ? mass * (sign > 0 ? both->radii.a : both->radii.b) / own->radius : mass;
-  add_to_flow(form, pair, k, both->v, widened, moment, &sum->gradient);
-  if (form & RINGS) sum->flare = vec_add_scaled(sum->flare, 2 * (mass - widened) * k.gradient, direction);
+             widening = form & RINGS ? (sign > 0 ? both->radii.a : both->radii.b) / own->radius : broadcast(1);
+  real weight = broadcast(1);
+  if (form & RINGS) {
+    // The other's section over the own. Across a jump of density, the force of an even pressure goes by volume.
+    const mask smooth =
+        alike & less(form & SEVERAL_MATERIALS ? own->material : broadcast(form & CONJUGATE ? 1 : -1), zero());
+    const real ratio = choose(smooth, other->mass / own->mass, other->volume / own->volume);
+    sum->flare = vec_add_scaled(sum->flare, 2 * own->mass * ratio * (1 - widening) * k.gradient, direction);
+    // A ring that nears the axis grows in section, and must be pushed back the harder.
+    weight = ratio;
+  }
+  add_to_omega(k, weight, &sum->gradient);
+  // Another body's motion strains nothing, since it passes no stress; it only squeezes.
+  const real straining =
+      form & FREE_CONTACT ? keep(equal(real_abs(own->body), real_abs(other->body)), mass * widening) : mass * widening;
+  add_to_flow(form, pair, k, both->v, straining, moment, &sum->gradient);
+  if (form & FREE_CONTACT)
+    sum->foreign_trace += (mass * widening - straining) * k.gradient * vec_dot(both->v, k.direction);
   if (!(form & LIQUIDS)) return;
   sum->gas_count += keep(pair.live, other->head.gas);
   sum->inflow += keep(alike, other->volume * k.slope * pair.s.inverse_r * (sign * both->excess));
@@ -139,8 +158,8 @@ KERNEL_FN void interact(const Args *args, Form form, Pair pair, const In *a, con
   if (form & DAMAGEABLE) v = vec_scale(damage_coupling(&a->bond, &b->bond, pair.s.x, pair.s.inverse_r), v);
   Shared both = {v, form & LIQUIDS ? excess_head(&a->head, &b->head, pair.s.x) : zero(), {zero(), zero(), zero()}};
   if (form & RINGS) {
-    both.radii = pair_radii(&args->hydro, pair, a->radius, b->radius, real_min(a->scale.inverse_h, b->scale.inverse_h),
-                            are_summed(form, a->material, b->material));
+    both.radii =
+        pair_radii(&args->hydro, form, pair, a->radius, b->radius, real_min(a->scale.inverse_h, b->scale.inverse_h));
   }
   add_neighbor(&args->hydro, form, pair, &both, 1, a, b, to_a);
   add_neighbor(&args->hydro, form, pair, &both, -1, b, a, to_b);
@@ -207,13 +226,16 @@ KERNEL_FN void finish(const Args *args, Form form, Nodes n, const Out *sum) {
   if (!(form & TRACE_ONLY) && (hydro->features & STRENGTH))
     hoop_tension = store_stress_rate(hydro, form, n, &sums, scale, gradient, flare);
   if (form & RINGS) {
-    const real material = form & SEVERAL_MATERIALS ? signed_material(hydro, n) : zero();
-    const real viscous = choose(are_summed(form, material, material), zero(),
-                                axis_viscosity(hydro, n, ring_radius(hydro, n), gradient.y.y));
+    const real viscous =
+        is_plane_at_axis(form) ? zero() : axis_viscosity(hydro, n, ring_radius(hydro, n), gradient.y.y);
     store(field[HOOP_PUSH], n, (load(field[PRESSURE], n) * curvature - hoop_tension) / density + viscous);
   }
   if (!(form & CONJUGATE)) return;
   real rate = conjugate_density_rate(hydro, form, &sums, scale);
+  if (form & FREE_CONTACT) {  // another body cannot stretch this one, since it passes no tension
+    const real squeeze = -gradient_norm(hydro, form, scale) * sum->foreign_trace * inverse_omega(hydro, &sums);
+    rate += choose(positive(load(field[PRESSURE], n)), squeeze, positive_part(squeeze));
+  }
   if (form & RINGS) rate -= density * curvature * load_component(field[VELOCITY], 1, n);
   if (form & LIQUIDS) rate += liquid_density_rate(hydro, n, sum, scale);
   store_where(has_trait(hydro, n, TRAIT_INTEGRATED), field[DENSITY_RATE], n, rate);

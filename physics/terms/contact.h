@@ -37,8 +37,9 @@ KERNEL_FN void store_surface(const HydroView *hydro, Form form, Nodes n, const S
   const real volume = section_mass(hydro, n) / load(field[DENSITY], n), width = side_of(volume, hydro->dimension);
   const real cover = w_norm(hydro, scale) * (sums->cover + volume * central_shape(&hydro->kernel));
   store_vec(field[SURFACE_NORMAL], n, vec_scale(gradient_norm(hydro, form, scale) / scale.inverse_h, sums->outward));
-  // A corner is less covered than a face, and a fluid's surface is rougher than any solid's.
-  store(field[SURFACE_FLATNESS], n, cover - keep(has_trait(hydro, n, TRAIT_FLUID), freedom(hydro, n)));
+  // A face is about three quarters covered, a corner less and the inside more. A fluid's is rougher than any solid's.
+  store(field[SURFACE_FLATNESS], n,
+        real_min(cover, broadcast(1.6) - cover) - keep(has_trait(hydro, n, TRAIT_FLUID), freedom(hydro, n)));
   store(field[SURFACE_WIDTH], n, width / clamp(width * sums->nearest, 1, 1.5));
 }
 
@@ -59,12 +60,19 @@ KERNEL_FN Surface load_surface(const HydroView *hydro, Nodes n) {
   return surface;
 }
 
-// From b to a. The flatter surface decides, so that a corner slides; and the line between them, where neither has one.
+// From b to a. The flatter surface decides, so that a corner slides; then the coarser; then the line between them.
 KERNEL_FN Vec contact_normal(Pair pair, const Surface *a, const Surface *b) {
-  const real lead = clamp(25 * (a->flatness - b->flatness), -0.5, 0.5);
+  const real lead =
+      clamp(25 * (a->flatness - b->flatness) + 2 * (a->width - b->width) / (a->width + b->width), -0.5, 0.5);
   const Vec blend = vec_sub(vec_scale(0.5f - lead, b->normal), vec_scale(0.5f + lead, a->normal));
   const Vec normal = vec_add_scaled(blend, broadcast(1e-3) * pair.s.inverse_r, pair.s.x);
   return vec_scale(rsqrt_or_zero(vec_dot(normal, normal)), normal);
+}
+
+// 1 for surfaces that face each other, or if either node has none; 0 for a body's side against a floor.
+KERNEL_FN real facing(const Surface *a, const Surface *b) {
+  const real slack = broadcast(1e-3), sizes = real_sqrt(vec_dot(a->normal, a->normal) * vec_dot(b->normal, b->normal));
+  return clamp(4 * (slack - vec_dot(a->normal, b->normal)) / (slack + sizes) - 1, 0, 1);
 }
 
 // A kernel over the surface, at this square of the distance along it.
@@ -85,7 +93,7 @@ KERNEL_FN Vec contact_push(Pair pair, Vec normal, Vec v, const Surface *a, const
   const real z_a = density_a * (a->sound_speed + shock), z_b = density_b * (b->sound_speed + shock);
   const real pressure = stiff_a * divide_or_zero(stiff_b, stiff_a + stiff_b) * overlap +
                         z_a * divide_or_zero(z_b, z_a + z_b) * closing * clamp(100 * overlap / touching, 0, 1);
-  const real share =
-      patch_kernel(square(pair.s.r) - square(gap), broadcast(PATCH_RADIUS) * real_max(a->width, b->width), dimension);
+  const real share = facing(a, b) * patch_kernel(square(pair.s.r) - square(gap),
+                                                 broadcast(PATCH_RADIUS) * real_max(a->width, b->width), dimension);
   return vec_scale(positive_part(pressure) / (density_a * a->width) * (share / (density_b * b->width)), normal);
 }

@@ -15,7 +15,7 @@ typedef struct {
   Scale scale;
   real norm;      // gradient_norm
   real pressure;  // over Omega rho^2
-  real density, material, contact_side, radius;
+  real density, material, contact_side, radius, first_section;
   Viscous viscous;
   Stress stress;
   Bond bond;
@@ -24,7 +24,7 @@ typedef struct {
 
 // The features that decide a pair's force and conduction.
 KERNEL_FN Form force_form(Features features) {
-  const Features materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE | RINGS) ? MIXTURE : 0;
+  const Features materials = features & (CONDUCTION | BLENDED_MASSES | CONJUGATE) ? MIXTURE : 0;
   const Features switched = features & ANY_SWITCH ? ANY_SWITCH : 0;  // a pair treats the two alike
   const Features signal = features & CONDUCTION ? GRAVITATION : 0;
   return switched | (features & (ANY_VISCOSITY | CONJUGATE | WETTED_GRIPS | ASPH | TENSILE_CORRECTION | STRENGTH |
@@ -43,12 +43,13 @@ KERNEL_FN void record_end(Record *r, Form form, End *end) {
   if (form & WETTED_GRIPS) record_real(r, &end->contact_side);
   if (form & STRENGTH) record_stress(r, form, &end->stress);
   if (form & DAMAGEABLE) record_bond(r, &end->bond);
+  if ((form & RINGS) && (form & SEVERAL_MATERIALS)) record_real(r, &end->first_section);
   if (form & FREE_CONTACT) record_surface_scalars(r, &end->surface);
 }
 
 #define END_SHARES                                                                                                    \
   POSITION, VELOCITY, MASS, DENSITY, PRESSURE, INVERSE_OMEGA, FIXED_VELOCITY, STRESS, STRESS_CORRECTION, SCALE_READS, \
-      VISCOUS_READS, BOND_SHARES, BODY, SURFACE_FIELDS
+      VISCOUS_READS, BOND_SHARES, BODY, SURFACE_FIELDS, FIRST_SECTION
 KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   const View *field = hydro->field.of;
   end->x = load_position(field[POSITION], n);
@@ -64,12 +65,12 @@ KERNEL_FN void load_end(const HydroView *hydro, Form form, Nodes n, End *end) {
   if (form & WETTED_GRIPS) end->contact_side = contact_side(hydro, n);
   if (form & STRENGTH) end->stress = load_stress(hydro, form, n, end->scale, factor, end->pressure);
   if (form & DAMAGEABLE) end->bond = load_bond(field, n);
-  if (form & RINGS) end->radius = ring_radius(hydro, n);
+  if (form & RINGS) end->radius = ring_radius(hydro, n), end->first_section = load(field[FIRST_SECTION], n);
   if (form & FREE_CONTACT) end->surface = load_surface(hydro, n);
 }
 
-KERNEL_FN real section_of(Form form, const End *end) {
-  return form & RINGS ? over_circumference(end->mass, end->radius) : end->mass;
+KERNEL_FN Blend blend_at(Form form, const End *end) {
+  return blend_of(end->material, form & RINGS ? end->first_section : end->mass, end->density);
 }
 
 // Equation 7 for one end: F = -(radial * x_ij + oblique). Without OBLIQUE_FORCE the second part is 0; with it, the
@@ -105,8 +106,7 @@ KERNEL_FN void add_terms(const HydroView *hydro, Form form, Pair pair, const Pai
   const real bearing = may_bear ? choose(contact, positive_part(end->pressure), end->pressure) : end->pressure;
   const real pressure = pressure_term(hydro, form, bearing, k);
   const real viscosity = form & TENSOR_VISCOSITY ? zero() : viscosity_term(form, &both->viscous, &end->viscous, k);
-  real weight = end->norm * mass_share(form, blend_of(end->material, section_of(form, end), end->density),
-                                       blend_of(other->material, section_of(form, other), other->density));
+  real weight = end->norm * mass_share(form, blend_at(form, end), blend_at(form, other));
   if (form & FREE_CONTACT) weight *= both->extent;
   const real gradient = weight * k.gradient;
   force->half_viscosity = viscosity;
@@ -148,8 +148,7 @@ KERNEL_FN void scale_force(real factor, EndForce *force) {
 // From the force between the sections to that between the rings.
 KERNEL_FN void revolve(const HydroView *hydro, Form form, Pair pair, const End *a, const End *b, PairForce *force) {
   const PairRadii radii =
-      pair_radii(hydro, pair, a->radius, b->radius, real_min(a->scale.inverse_h, b->scale.inverse_h),
-                 are_summed(form, a->material, b->material));
+      pair_radii(hydro, form, pair, a->radius, b->radius, real_min(a->scale.inverse_h, b->scale.inverse_h));
   const real unit = over_circumference(broadcast(1), a->radius * b->radius);
   const real outward = force->a.oblique.y + force->b.oblique.y;
   force->hoop_a = unit * (radii.a - radii.shared) * outward;

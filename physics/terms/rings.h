@@ -34,26 +34,22 @@ typedef struct {
   real a, b;    // for the whole radial force on each end
 } PairRadii;
 
-// A gas's light inner rings would turn any error near the axis into a jet. So there the radial force is the plane's,
-// and across the axis the shared radius keeps a plane wave plane for the inner ring. An integrated density must stay
-// conjugate to its force, and takes neither.
-KERNEL_FN PairRadii pair_radii(const HydroView *hydro, Pair pair, real a, real signed_b, real inverse_h, mask summed) {
-  const real b = real_abs(signed_b), mean = 0.5f * (a + b),
-             supports = mean * inverse_h / broadcast(hydro->kernel.extent);
+// A gas's light inner rings would turn any error near the axis into a jet. So across it, the shared radius keeps a
+// plane wave plane for the inner ring; and near it, the radial force is the plane's. Integrated densities are unstable
+// with either, and an even pressure balances only if all pairs agree.
+KERNEL_FN bool is_plane_at_axis(Form form) { return !(form & (CONJUGATE | STRENGTH)); }
+
+KERNEL_FN PairRadii pair_radii(const HydroView *hydro, Form form, Pair pair, real a, real signed_b, real inverse_h) {
+  const real b = real_abs(signed_b), mean = 0.5f * (a + b);
+  const real supports = mean * inverse_h / broadcast(hydro->kernel.extent);
   const mask across = less(signed_b, zero()) & less(mean, pair.s.x.y);
-  const real plane = keep(summed, clamp(0.5f * (3 - supports), 0, 1));
+  const real plane = is_plane_at_axis(form) ? clamp(0.5f * (3 - supports), 0, 1) : zero();
   const real rest = choose(across, zero(), (1 - plane) * mean);
   const PairRadii radii = {choose(across, -0.5f * plane * real_abs(a - b), mean), rest + plane * a, rest + plane * b};
   return radii;
 }
 
-// Whether both densities are sums, from the ends' signed_material.
-KERNEL_FN mask are_summed(Form form, real a, real b) {
-  const real of_all = broadcast(form & (CONJUGATE | STRENGTH) ? 1 : -1);
-  return less(form & SEVERAL_MATERIALS ? real_max(a, b) : of_all, zero());
-}
-
-// Unless it is summed, a ring has no pair with its own far side, so that viscosity is here. It spares what a smooth
+// Otherwise a ring has no pair with its own far side, so that viscosity is here. It spares what a smooth
 // flow explains.
 KERNEL_FN real axis_viscosity(const HydroView *hydro, Nodes n, real radius, real radial_stretching) {
   const View *field = hydro->field.of;

@@ -31,6 +31,20 @@ def test_a_block_rests_on_a_plate_and_keeps_its_speed(sph, keys):
     assert run.report["energy_error"] < (1e-6 if "mixed" in str(keys) else 1e-12)
 
 
+@pytest.mark.parametrize("nodes", ["24,12", "4,2"])
+def test_so_does_a_finer_or_coarser_one(sph, nodes):
+    run = sph.run(BLOCK_ON_PLATE, f"region.block.nodes={nodes}", "run.end_time=30", "--threads", 1)
+    assert last(run)["Velocities"][PLATE_NODES:, 0].mean() == pytest.approx(0.05, rel=0.01)
+    assert len(sph.command("fragments", run.snapshots[-1]).stdout.splitlines()) == 3
+
+
+def test_a_liquid_runs_over_a_plate_and_gains_no_energy(sph):
+    water = [f"material.water.{key}" for key in ("eos=murnaghan", "rho0=1", "bulk_modulus=1", "exponent=7")]
+    run = sph.run(BLOCK_ON_PLATE, *water, "region.block.material=water", "region.plate.material=solid", "--threads", 1)
+    assert run.stderr == ""
+    assert (run.history["kinetic_energy"] - run.history["external_work"]).max() < 1.01 * 0.05**2
+
+
 def test_a_welded_block_does_not(sph):
     run = sph.run(BLOCK_ON_PLATE, "hydro.contact=welded", "run.end_time=5")
     assert last(run)["Velocities"][PLATE_NODES:, 0].mean() < 0.6 * 0.05

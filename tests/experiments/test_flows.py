@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from experiment_decks import SOLID, WIND, last, read
+from experiment_decks import BLOCK_ON_PLATE, SOLID, WIND, last, read
 
 PLOT = Path(__file__).resolve().parents[2] / "scripts" / "plot"
 IN_3D = ["run.dimension=3", "domain.lo=0,0,0", "domain.hi=1,0.25,0.25", "domain.boundary_z=periodic", "constants.n=16"]
@@ -115,6 +115,33 @@ def test_a_pulse_of_sound_is_not_reflected(sph):
     assert abs(last(run)["Velocities"]).max() < 0.1 * 1e-3
 
 
+@pytest.mark.parametrize("scheme", ["sph", "accurate"])
+def test_still_uneven_gas_stays_quiet(sph, scheme):
+    keys = ["domain.boundary_x=outflow", "domain.boundary_y=outflow", "domain.hi=1,1", "region.wind.nodes=24,24"]
+    keys += ["region.wind.velocity=0,0", "region.wind.jitter=0.05", "run.end_time=10", f"hydro.scheme={scheme}"]
+    history = sph.run(WIND, *keys).history
+    assert history["kinetic_energy"].max() < 0.05**2 * history["internal_energy"][0]  # what the jitter could release
+
+
+def test_a_solid_falls_out_freely(sph):
+    keys = ["domain.boundary_y=outflow", "domain.gravity=0,-0.01", "region.plate.hi=5,0.6", "region.plate.nodes=25,3"]
+    state = last(sph.run(BLOCK_ON_PLATE, *keys, "run.end_time=17"))
+    assert 0 < len(state["Masses"]) < 50
+    assert state["Velocities"][:, 1] == pytest.approx(-0.17, rel=1e-9)
+
+
+def test_a_slanted_jet_keeps_its_source(sph):
+    keys = ["domain.hi=1,1", "domain.boundary_y=outflow", "region.wind.lo=0,0.25", "region.wind.hi=0.25,0.5"]
+    x = last(sph.run(WIND, *keys, "region.wind.nodes=8,8", "region.wind.velocity=5,1", "run.end_time=1"))["Coordinates"]
+    first = x[x[:, 0] < 1 / 32]
+    assert np.sort(first[:, 1] - first[:, 0] / 5) == pytest.approx(0.25 + (np.arange(8) + 0.4) / 32)
+
+
+def test_a_point_mass_in_a_wind_keeps_the_energy_to_gravitys_tolerance(sph):
+    keys = ["constant=1", "self=false", "point_mass=0.05", "point_center=0.5,0.125", "point_softening=0.1"]
+    assert sph.run(WIND, *(f"gravity.{key}" for key in keys), "run.end_time=2").report["energy_error"] < 1e-3
+
+
 def test_a_probe_ends_when_its_node_leaves(sph):
     run = sph.run(WIND, "run.end_time=0.5", "probe.p.at=0.5,0.1", "probe.p.follow=true")
     rows = np.genfromtxt(run.folder / "probe_p.csv", delimiter=",", names=True)
@@ -133,6 +160,8 @@ def test_a_box_that_empties_says_so(sph):
         (["region.wind.velocity=-1,0"], "nothing flows in"),
         (["region.wind.hi=1.5,0.25"], "beyond an inflow or outflow face"),
         (["run.time_steps=individual"], "boundary_x in [domain]"),
+        (["probe.p.at=2,0"], "beyond a face"),
+        (["source.s.energy=1", "source.s.center=0,0", "source.s.radius=0.1"], "would keep coming"),
         (["verify.momentum_error=1"], "inflow or outflow"),
         ([*IN_3D, "gravity.constant=1"], "along x it is inflow"),
     ],

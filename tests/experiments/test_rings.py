@@ -84,6 +84,19 @@ def test_an_even_pressure_moves_nothing(sph, deck):
     assert abs(last(sph.run(deck, IN_A_PIPE, "run.end_time=3"))["Velocities"]).max() < 1e-9
 
 
+@pytest.mark.parametrize("where", ["x<0.2", "y<0.5"])
+@pytest.mark.parametrize("around", [[], ["material.gas.eos=stiffened_gas", "material.gas.p_inf=10"]], ids=str)
+def test_nor_does_it_around_a_bubble(sph, where, around):
+    thin = "[material thin]\neos = gamma_law\ngamma = 1.4\n[region bubble]\nmaterial = thin\nnodes = 6, n\n"
+    thin += f"density = 0.01\npressure = 0.6\nwhere = {where}\n"
+    run = sph.run(GAS + thin, IN_A_PIPE, *around, "region.body.material=gas", "run.end_time=0.3")
+    assert abs(last(run)["Velocities"]).max() < 0.01
+
+
+def test_a_jittered_bar_survives_its_impact(sph):
+    assert sph.run("inputs/taylor_rz.deck", "constants.n=4", "region.bar.jitter=0.3", "run.end_time=40").stderr == ""
+
+
 def lame_mode():
     """The first radial wave number of a free cylinder in plane strain, with K = 1 and G = 0.5."""
     return brentq(lambda k: (1 + 2 / 3) * k * j0(k) - 2 * 0.5 * j1(k), 1, 3)
@@ -142,6 +155,9 @@ def test_a_snapshot_starts_a_run_of_its_own_geometry_only(sph):
     deck = GAS.replace("nodes = 6, n\ndensity = 1\n", "")
     again = sph.run(deck, IN_A_PIPE, f"region.body.file={rings.snapshots[0]}", "run.max_steps=0")
     assert last(again)["Density"] == pytest.approx(last(rings)["Density"], rel=1e-3)
+    assert (
+        "along y" in sph.run(deck, f"region.body.file={rings.snapshots[0]}", "region.body.shift=0,1", status=2).stderr
+    )
     assert "plane run" in sph.run(deck, f"region.body.file={plane.snapshots[0]}", status=2).stderr
     assert "rings" in sph.run(deck, f"region.body.file={rings.snapshots[0]}", "run.geometry=cartesian", status=2).stderr
 
@@ -152,6 +168,7 @@ def test_a_snapshot_starts_a_run_of_its_own_geometry_only(sph):
         (["domain.lo=0,-1"], "y is the radius"),
         (["domain.boundary_y=periodic"], "cannot be periodic"),
         (["region.body.lo=0,-0.5"], "negative radius"),
+        (["domain.boundary_y=inflow,open"], "is the axis"),
         (["hydro.scheme=accurate"], "geometry in [run]"),
         (["gravity.constant=1"], "dimension = 3"),
         (["gravity.constant=1", "gravity.self=no", "gravity.point_mass=1", "gravity.point_center=0,1"], "on the axis"),

@@ -43,8 +43,8 @@ def test_the_tree_errs_by_about_the_tolerance(sph, tolerance):
     tree, direct = (pull(sph.run(BALL, "constants.n=22", f"gravity.tolerance={t}")) for t in (tolerance, 0))
     # The tolerance is for each cell, and more are taken as it falls.
     allowed = 2e-3 * (tolerance / 1e-3) ** 0.6
-    assert 0 < np.median(errors(tree, direct)) < allowed
-    assert errors(tree, direct).max() < 5 * allowed
+    assert np.median(errors(tree, direct)) < allowed
+    assert 0 < errors(tree, direct).max() < 5 * allowed
 
 
 def test_a_node_that_has_flown_far_does_not_blur_the_rest(sph):

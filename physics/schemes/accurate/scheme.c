@@ -1,5 +1,6 @@
 #include "physics/schemes/scheme.h"
 
+#include "physics/flows/flows.h"
 #include "physics/schemes/accurate/passes.h"
 
 static KernelKind kernel(int dimension, bool has_solids) {
@@ -26,6 +27,7 @@ static const Stage stages[] = {
     {WHEN_SETTLING, PHASE_GRADIENT, moment_pass, .unless = SUM_OWN},
     {WHEN_EVALUATING, PHASE_GRADIENT, moment_pass},
     {WHEN_EVALUATING, PHASE_FORCE, face_pass},
+    {WHEN_EVALUATING, PHASE_FORCE, upwind_pass, .needs = FLOWS},
     {WHEN_KICKING, PHASE_GRADIENT, moment_pass, .needs = INDIVIDUAL},
     {WHEN_KICKING, PHASE_FORCE, face_pass, .needs = INDIVIDUAL, .with_fringe = true},
     {0},

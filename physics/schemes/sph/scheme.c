@@ -1,6 +1,8 @@
 // The default scheme: the fewest neighbours and the longest steps that pass the checks of docs/verification.md.
 #include "physics/schemes/scheme.h"
 
+#include "physics/flows/flows.h"
+
 // The support radius in node spacings, in 1, 2 and 3 dimensions. Smoother kernels are more peaked, and need more
 // neighbours to sum a density as well as the cubic does.
 static const double reach[][3] = {
@@ -40,6 +42,7 @@ const Stage sph_stages[] = {
     {WHEN_EVALUATING, PHASE_GRADIENT, omega_pass, .needs = LATE_GRADIENT},
     {WHEN_EVALUATING, PHASE_GRADIENT, gradient_pass, .unless = LATE_GRADIENT},
     {WHEN_EVALUATING, PHASE_FORCE, force_pass},
+    {WHEN_EVALUATING, PHASE_FORCE, upwind_pass, .needs = FLOWS},
     {WHEN_ADVANCING, PHASE_ENERGY, energy_pass, .needs = ANY_COMPATIBLE},
     {WHEN_KICKING, PHASE_GRADIENT, gradient_pass, .needs = INDIVIDUAL},
     {WHEN_KICKING, PHASE_FORCE, kick_pass, .needs = INDIVIDUAL, .with_fringe = true},
