@@ -1,6 +1,6 @@
 # The cuda back end, built if the CUDA Toolkit is found.
 option(SPH_CUDA "Build the cuda back end if nvcc is found" ON)
-if(SPH_CUDA)
+if(SPH_CUDA AND NOT DEFINED ENV{SPH_WITHOUT_GPU})
   find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATHS /usr/local/cuda/bin)
 endif()
 if(NOT SPH_CUDA OR NOT CMAKE_CUDA_COMPILER)

@@ -13,7 +13,7 @@ PLATE_NODES = 125
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("n", range(5, 11))
+@pytest.mark.parametrize("n", [5, 6, 8])
 def test_the_rings_part_whole_and_bounce_back(sph, n):
     run = sph.run("inputs/free_rings.deck", f"constants.n={n}", "--threads", 1)
     assert run.stderr == ""

@@ -33,6 +33,7 @@ def test_nor_do_ranks(sph, mpi, case):
     assert parts.report["energy_error"] < 1e-12
 
 
+@pytest.mark.slow
 @each_case
 def test_the_emulated_device_and_mixed_precision_agree(sph, case):
     reference = sph.run(*case, LATE, "--backend", "serial").snapshots[-1]
