@@ -59,6 +59,7 @@ KERNEL_FN mask is_off_table(const double *constant, real density, real energy) {
   const real least = along_isochore(constant, isochore, zero(), TABLE_ENERGY);
   const real most = along_isochore(constant, isochore, broadcast(constant[TABLE_TEMPERATURE_COUNT] - 1), TABLE_ENERGY);
   const real slack = 1e-14 * (most - least);
-  return less(broadcast(0.5 + 1e-9), real_abs(isochore.weight - 0.5)) | less(energy, least - slack) |
-         less(most + slack, energy);
+  const mask beside = less(broadcast(0.5 + 1e-9), real_abs(isochore.weight - 0.5));
+  const mask below = less(energy, least - slack), above = less(most + slack, energy);
+  return beside | below | above;
 }

@@ -34,9 +34,10 @@ static Candidate own_nearest(Simulation *simulation, const double at[3]) {
 
 bool probes_attach(Simulation *simulation, Probe *probes, int count) {
   Ranks *ranks = simulation->executor->ranks;
+  Candidate each[ranks->count];
   for (Probe *probe = probes; probe < probes + count; probe++) {
     if (!probe->follows || probe->node) continue;
-    Candidate nearest = own_nearest(simulation, probe->at), each[ranks->count];
+    Candidate nearest = own_nearest(simulation, probe->at);
     if (!ranks_gather(ranks, &nearest, each, sizeof nearest)) return false;
     for (int rank = 0; rank < ranks->count; rank++) nearest = nearer(each[rank], nearest);
     probe->node = nearest.id;

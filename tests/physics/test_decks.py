@@ -7,9 +7,10 @@ import pytest
 from linear_shear import seed_growth
 
 DECKS = sorted(deck.stem for deck in (Path(__file__).resolve().parents[2] / "inputs").glob("*.deck"))
+DECKS.remove("taylor_rz")  # its bounds are for its own size, at which tests/experiments/ runs it
 COARSE_N = {"gas_water": 50, "gresho": 24, "kelvin_helmholtz": 24, "noh": 50, "noh_3d": 12, "sod_3d": 8, "stir": 12}
 COARSE_N |= {"basalt_impact": 8, "copper_piston": 100, "rubber_rings": 4, "taylor_impact": 3, "tensile_rod": 60}
-COARSE_N |= {"dam_break": 8, "debris_cloud": 10, "polytrope": 10, "cloud_wind": 3, "sphere_plate": 6}
+COARSE_N |= {"dam_break": 8, "debris_cloud": 10, "polytrope": 10, "cloud_wind": 3, "free_rings": 4, "sphere_plate": 6}
 USUAL_COARSE_N = 16
 
 
@@ -19,8 +20,7 @@ def checks(sph, deck, n, *overrides, status=0):
     ]
 
 
-# tests/experiments/ runs these at the sizes for which their bounds hold.
-@pytest.mark.parametrize("deck", sorted(set(DECKS) - {"free_rings", "noh_rz", "sedov_rz", "taylor_rz"}))
+@pytest.mark.parametrize("deck", DECKS)
 def test_a_deck_verifies_itself_when_coarse_and_does_not_warn(sph, deck):
     report = sph.run(f"inputs/{deck}.deck", f"constants.n={COARSE_N.get(deck, USUAL_COARSE_N)}", "--threads", 1).report
     assert [check["held"] for check in report["verify"].values()].count(True) >= 2
