@@ -77,11 +77,11 @@ void run_stages(Simulation *simulation, Occasion when, StateName state, double t
 // Gravity and damping, for the first `closing` nodes, whose steps have just ended with a step or tick of this length.
 void apply_outer_forces(Simulation *simulation, int closing, double length, double time);
 
-// flows.c. The last removes the nodes that have left, and adds those that are due.
+// flows.c. The last removes the nodes that have left, adds those that are due, and says if there were any.
 void flows_create(Simulation *simulation);
 void flows_before_sums(Simulation *simulation);
 void flows_after_stages(Simulation *simulation, Occasion when, StateName state);
-void flows_cross_faces(Simulation *simulation);
+bool flows_cross_faces(Simulation *simulation);
 
 // totals.c
 void update_totals(Simulation *simulation);

@@ -73,10 +73,8 @@ void close_step(Simulation *simulation, double time) {
   begin_phase(simulation, first_phase(simulation));
   neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
   apply_outer_forces(simulation, simulation->fields.nodes, simulation->dt, time);
-  if (simulation->solver->constants.features & FLOWS) {
-    flows_cross_faces(simulation);
+  if ((simulation->solver->constants.features & FLOWS) && flows_cross_faces(simulation))
     neighbors_return_nodes(&simulation->solver->neighbors, values + SURVEY);
-  }
   if (simulation->executor->options.precision == PRECISION_MIXED)
     start_ranges(simulation, simulation->fields.nodes, values + RANGE);
   find_totals(simulation, values, COUNT);

@@ -126,8 +126,11 @@ static bool cross_once(Simulation *simulation) {
   return all[CROSSING_DUE] > 0;
 }
 
-void flows_cross_faces(Simulation *simulation) {
+bool flows_cross_faces(Simulation *simulation) {
   book_advances(simulation);
   begin_phase(simulation, first_phase(simulation));
+  const double ids = simulation->greatest_id;
+  const int64_t nodes = simulation->nodes;
   while (cross_once(simulation)) continue;
+  return simulation->greatest_id != ids || simulation->nodes != nodes;
 }
